@@ -1,0 +1,21 @@
+#version 450
+// A vertex of a glyph's Loop-Blinn mesh.
+
+#include "instance.glsl"
+
+struct MeshVertex {
+    vec2 position;
+    vec2 uv;
+};
+
+layout(set = 0, binding = 0, std430) readonly buffer Vertices { MeshVertex vertices[]; };
+
+layout(location = 3) flat out float v_sign;
+
+void main() {
+    Instance instance = instances[gl_InstanceIndex];
+    MeshVertex vertex = vertices[gl_VertexIndex >> 2];
+    v_point = vertex.uv;
+    v_sign = float((gl_VertexIndex & 3) - 1);
+    place(instance, placements[instance.placement], headers[instance.form / HEADER_WORDS], vertex.position);
+}

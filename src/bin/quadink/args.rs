@@ -1,0 +1,199 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use glam::{DMat3, DVec2};
+use quadink::{Align, Color, Technique};
+
+const EXAMPLES: &str = "\
+Examples:
+  quadink
+  quadink demo --scene anatomy --font MyFont.otf
+  quadink render --text '⌀12 ±0.1' --size 64 -o label.png
+  quadink bench --scene page --size 16 --json";
+
+/// Exact, fast text on Vulkan, drawn from the font's own curves. With no command, opens the demo.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub demo: DemoArgs,
+    /// List the Vulkan devices, best first, and exit
+    #[arg(long, global = true)]
+    pub list_devices: bool,
+    /// The device to use: its number in the list, or part of its name
+    #[arg(long, global = true, value_name = "NUMBER_OR_NAME")]
+    pub device: Option<String>,
+    /// Run under the Vulkan validation layer, and fail if it is missing or reports anything
+    #[arg(long, global = true)]
+    pub validate: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Open the demo's window
+    Demo(DemoArgs),
+    /// Draw text to a PNG
+    Render(Box<RenderArgs>),
+    /// Time frames offscreen, at 1920x1080
+    Bench(BenchArgs),
+}
+
+#[derive(Args, PartialEq)]
+pub struct DemoArgs {
+    /// The scene to open on [default: specimen]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub scene: Option<DemoScene>,
+    /// The font to show
+    #[arg(long, value_name = "FILE_OR_FAMILY")]
+    pub font: Option<PathBuf>,
+    /// Redraw continuously, and exit after this many frames
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub frames: Option<u32>,
+    /// Write the scene to a PNG instead of opening a window
+    #[arg(short, long, value_name = "OUT.png", conflicts_with = "frames")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum DemoScene {
+    /// A type specimen
+    #[default]
+    Specimen,
+    /// A page to pan, zoom and tilt
+    Page,
+    /// A glyph's triangles and control points
+    Anatomy,
+}
+
+#[derive(Args)]
+#[command(group = clap::ArgGroup::new("what").required(true).args(["text", "text_file"]))]
+pub struct RenderArgs {
+    /// The text to draw
+    #[arg(long, allow_hyphen_values = true)]
+    pub text: Option<String>,
+    /// A file of text to draw, in UTF-8 or with a byte-order mark; - reads standard input
+    #[arg(long, value_name = "FILE")]
+    pub text_file: Option<PathBuf>,
+    /// The PNG to write
+    #[arg(short, long, value_name = "OUT.png")]
+    pub output: PathBuf,
+    /// A font; repeat it for fallbacks, in order [default: the bundled font]
+    #[arg(long, value_name = "FILE_OR_FAMILY")]
+    pub font: Vec<PathBuf>,
+    /// Use only the named fonts, without the bundled one behind them
+    #[arg(long)]
+    pub no_fallback: bool,
+    /// Pixels to the em
+    #[arg(long, value_name = "PX", default_value = "48", value_parser = positive, allow_hyphen_values = true)]
+    pub size: f64,
+    /// The picture's size in pixels [default: fitted to the text]
+    #[arg(long, value_name = "WxH", value_parser = canvas, allow_hyphen_values = true)]
+    pub canvas: Option<[u32; 2]>,
+    /// The left end of the first baseline, in pixels from the top left corner
+    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
+    pub origin: Option<DVec2>,
+    /// Turn the text anticlockwise about the origin
+    #[arg(long, value_name = "DEGREES", default_value = "0", value_parser = finite, allow_hyphen_values = true)]
+    pub rotate: f64,
+    /// A row-major 3x3 projective map from pixels to pixels, applied last
+    #[arg(long, value_name = "a,b,c,d,e,f,g,h,i", value_parser = matrix, allow_hyphen_values = true)]
+    pub transform: Option<DMat3>,
+    /// Wrap lines to this width
+    #[arg(long, value_name = "PX", value_parser = positive, allow_hyphen_values = true)]
+    pub wrap: Option<f64>,
+    /// How lines line up
+    #[arg(long, value_enum, default_value = "left", ignore_case = true)]
+    pub align: AlignArg,
+    /// The distance between baselines [default: the font's own]
+    #[arg(long, value_name = "EMS", value_parser = positive, allow_hyphen_values = true)]
+    pub line_height: Option<f64>,
+    /// The colour of the text, as in CSS
+    #[arg(long, default_value = "black")]
+    pub color: Color,
+    /// The colour behind it, which may be transparent
+    #[arg(long, value_name = "COLOR", default_value = "white")]
+    pub background: Color,
+    /// Force one way to draw, and warn of each glyph that could not take it
+    #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
+    pub technique: TechniqueArg,
+}
+
+#[derive(Args)]
+pub struct BenchArgs {
+    /// The work to time
+    #[arg(long, value_enum, ignore_case = true)]
+    pub scene: BenchScene,
+    /// Pixels to the em
+    #[arg(long, value_name = "PX", default_value = "16", value_parser = positive, allow_hyphen_values = true)]
+    pub size: f64,
+    /// The font [default: the bundled font]
+    #[arg(long, value_name = "FILE_OR_FAMILY")]
+    pub font: Option<PathBuf>,
+    /// Force one way to draw
+    #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
+    pub technique: TechniqueArg,
+    /// Turn the page anticlockwise
+    #[arg(long, value_name = "DEGREES", default_value = "0", value_parser = finite, allow_hyphen_values = true)]
+    pub rotate: f64,
+    /// How many frames to time, after the warm-up
+    #[arg(long, value_name = "N", default_value = "40", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    pub frames: u32,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum BenchScene {
+    /// The frame filled with text, zooming in 0.3% a frame
+    Page,
+}
+
+/// The library does not depend on clap, so its choices are mirrored here.
+macro_rules! mirror {
+    ($mirror:ident, $library:ident: $($variant:ident),*) => {
+        #[derive(Clone, Copy, ValueEnum)]
+        pub enum $mirror { $($variant),* }
+
+        impl From<$mirror> for $library {
+            fn from(choice: $mirror) -> Self {
+                match choice { $($mirror::$variant => Self::$variant),* }
+            }
+        }
+    };
+}
+
+mirror!(TechniqueArg, Technique: Auto, Mesh, Cells, Table);
+mirror!(AlignArg, Align: Left, Center, Right);
+
+fn finite(text: &str) -> Result<f64, &'static str> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or("expected a number")
+}
+
+fn positive(text: &str) -> Result<f64, &'static str> {
+    finite(text).ok().filter(|&number| number > 0.0).ok_or("expected a positive number")
+}
+
+fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
+    let numbers: Result<Vec<f64>, _> = text.split(',').map(finite).collect();
+    numbers.ok().and_then(|all| all.try_into().ok()).ok_or(format!("expected {N} numbers with commas between"))
+}
+
+fn point(text: &str) -> Result<DVec2, String> {
+    numbers(text).map(DVec2::from)
+}
+
+fn matrix(text: &str) -> Result<DMat3, String> {
+    let matrix = DMat3::from_cols_array(&numbers(text)?).transpose();
+    if matrix.inverse().is_finite() { Ok(matrix) } else { Err("the map flattens everything onto a line".into()) }
+}
+
+fn canvas(text: &str) -> Result<[u32; 2], &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or("expected a width and a height of at least one pixel, such as 800x600")
+}

@@ -1,0 +1,64 @@
+//! Reading fonts and text, and writing pictures.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use quadink::{Font, Label};
+
+/// A font from its file, or else from the installed family of that name.
+pub fn font(name: &Path) -> Result<Font> {
+    let is_file_name = name.components().count() > 1
+        || name.extension().is_some_and(|end| ["ttf", "otf", "ttc", "otc"].iter().any(|font| end.eq_ignore_ascii_case(font)));
+    Ok(match name.to_str() {
+        Some(family) if !is_file_name && !name.is_file() => Font::installed(family)?,
+        _ => Font::open(name)?,
+    })
+}
+
+/// The text of a file, or of standard input for `-`, without the line ends that close it.
+pub fn text(path: &Path) -> Result<String> {
+    let read = || {
+        let source: Box<dyn Read> = if path == "-" { Box::new(std::io::stdin()) } else { Box::new(File::open(path)?) };
+        let mut bytes = Vec::new();
+        source.take(Label::MAX_TEXT as u64 + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() <= Label::MAX_TEXT, "it is longer than the limit of {} MiB", Label::MAX_TEXT >> 20);
+        let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        ensure!(!is_malformed && !text.contains('\0'), "it is not {} text; save it as UTF-8", encoding.name());
+        Ok(text.trim_end_matches(['\r', '\n']).to_owned())
+    };
+    read().with_context(|| format!("cannot read {path:?}"))
+}
+
+/// Refuses a name that promises another format, before any work is done.
+pub fn check_png_name(path: &Path) -> Result<()> {
+    ensure!(path.extension().is_none_or(|end| end.eq_ignore_ascii_case("png")), "cannot write {path:?}: the output is a PNG");
+    Ok(())
+}
+
+/// Writes the whole picture, or leaves `path` as it was.
+pub fn write_png(path: &Path, [width, height]: [u32; 2], pixels: &[[u8; 4]]) -> Result<()> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+    encoder.set_compression(png::Compression::Balanced);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixels.as_flattened())?;
+    writer.finish()?;
+    replace(path, &bytes).with_context(|| format!("cannot write {path:?}"))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    // A pipe or a device must be written to, not replaced.
+    if path.metadata().is_ok_and(|existing| !existing.is_file()) {
+        return std::fs::write(path, bytes);
+    }
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+    file.write_all(bytes)?;
+    file.persist(&path)?;
+    Ok(())
+}

@@ -1,0 +1,54 @@
+//! The `quadink` command. It uses only the library's public API, as any host would.
+
+mod args;
+mod bench;
+mod demo;
+mod files;
+mod render;
+mod session;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use args::{Cli, Command};
+use session::Session;
+
+fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(help) if !help.use_stderr() => help.exit(),
+        Err(error) => {
+            // The first paragraph names the cause; the rest is usage.
+            let message = error.to_string();
+            let cause: Vec<&str> = message.lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
+            say(cause.join(" "));
+            return ExitCode::from(2);
+        }
+    };
+    match run(cli) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            say(format!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
+    if cli.list_devices {
+        return session::list_devices();
+    }
+    let session = Session::new(cli.device, cli.validate);
+    match cli.command.unwrap_or(Command::Demo(cli.demo)) {
+        Command::Demo(args) => demo::run(&args, &session),
+        Command::Render(args) => render::run(&args, &session),
+        Command::Bench(args) => bench::run(&args, &session),
+    }
+}
+
+/// Writes one line to standard error, which may be closed.
+fn say(message: impl AsRef<str>) {
+    let _ = writeln!(std::io::stderr(), "quadink: {}", message.as_ref().replace(char::is_control, " "));
+}

@@ -1,0 +1,84 @@
+//! `quadink render`: text to a PNG.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
+use glam::{DMat3, DVec2};
+use quadink::{Bounds, Camera, Font, Fonts, Label, Scene, Technique};
+
+use crate::args::RenderArgs;
+use crate::session::{Session, note_if_software};
+use crate::{files, say};
+
+/// The room around fitted text, in ems.
+const PADDING: f64 = 0.25;
+
+pub fn run(args: &RenderArgs, session: &Session) -> Result<()> {
+    files::check_png_name(&args.output)?;
+    let text = match &args.text_file {
+        Some(path) => files::text(path)?,
+        None => args.text.clone().unwrap_or_default(),
+    };
+    let mut scene = Scene::new(fonts(args)?);
+    scene.set_technique(args.technique.into());
+    let mut label = Label::new(text.as_str()).size(args.size).color(args.color).align(args.align.into());
+    (label.wrap, label.line_height) = (args.wrap, args.line_height);
+    let label = scene.add(label)?;
+    let measures = scene.measure(label)?;
+    let (pixels_from_text, size) = frame(args, measures.ink.union(measures.block))?;
+
+    let ((view, pixels), device) = session.offscreen(size, |canvas| {
+        let mut report = canvas.draw(args.background, &[(&scene, Camera::projective(pixels_from_text, size))])?;
+        Ok((report.views.remove(0), canvas.read()?))
+    })?;
+    files::write_png(&args.output, size, &pixels)?;
+
+    note_if_software(&device);
+    for &character in measures.missing {
+        say(format!("warning: no font can draw {}", describe(character)));
+    }
+    let fallbacks: BTreeSet<char> = view.fallbacks.iter().filter_map(|glyph| text[glyph.text_index..].chars().next()).collect();
+    for character in fallbacks {
+        let technique = format!("{:?}", Technique::from(args.technique)).to_lowercase();
+        say(format!("warning: {} cannot take the {technique} here, and was drawn from cells", describe(character)));
+    }
+    if view.stats.glyphs() == 0 && !measures.ink.is_empty() {
+        say("warning: none of the text can be seen on the canvas");
+    }
+    Ok(())
+}
+
+fn describe(character: char) -> String {
+    format!("{character:?} (U+{:04X})", u32::from(character))
+}
+
+fn fonts(args: &RenderArgs) -> Result<Fonts> {
+    let Some((first, rest)) = args.font.split_first() else { return Ok(Fonts::default()) };
+    let named = rest.iter().try_fold(Fonts::from(files::font(first)?), |all, name| files::font(name).map(|font| all.or(font)))?;
+    Ok(if args.no_fallback { named } else { named.or(Font::bundled()) })
+}
+
+/// The map from the label's plane to pixels, and the size of the canvas, for text that takes up `extent`.
+fn frame(args: &RenderArgs, extent: Bounds) -> Result<(DMat3, [u32; 2])> {
+    let padding = (PADDING * args.size).max(1.0).ceil();
+    let turned = DMat3::from_scale(DVec2::new(1.0, -1.0)) * DMat3::from_angle(args.rotate.to_radians());
+    let mapped = |map: DMat3| extent.corners().map(|corner| map * corner.extend(1.0));
+    let box_of = |map: DMat3| Bounds::around(mapped(map).map(|corner| corner.truncate() / corner.z));
+
+    let origin = args.origin.unwrap_or_else(|| padding - box_of(turned).min.floor());
+    let mut map = args.transform.unwrap_or(DMat3::IDENTITY) * DMat3::from_translation(origin) * turned;
+    // A map and its negative are the same, so the side of the horizon that is seen is the one that the origin is on.
+    if map.z_axis.z < 0.0 {
+        map = -map;
+    }
+    if let Some(size) = args.canvas {
+        return Ok((map, size));
+    }
+    ensure!(mapped(map).iter().all(|corner| corner.z > 0.0), "the text crosses the horizon, so give a --canvas");
+    if args.origin.is_none() {
+        map = DMat3::from_translation(padding - box_of(map).min.floor()) * map;
+    }
+    let size = (box_of(map).max + padding).ceil().max(DVec2::ONE);
+    ensure!(map.is_finite() && size.max_element() <= f64::from(u32::MAX), "the text is too large for any canvas");
+    Ok((map, size.as_uvec2().into()))
+}

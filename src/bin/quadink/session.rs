@@ -1,0 +1,51 @@
+//! The device and validation options that every command shares.
+
+use std::io::Write;
+
+use anyhow::{Result, bail};
+use quadink::standalone::{DeviceInfo, Gpu, Offscreen, Options, ValidationLog};
+
+use crate::say;
+
+pub struct Session {
+    pub options: Options,
+}
+
+impl Session {
+    pub fn new(device: Option<String>, validate: bool) -> Self {
+        Self { options: Options { device, validation: validate.then(ValidationLog::default) } }
+    }
+
+    /// Runs `work` on a new canvas, then closes the device and checks that it went well.
+    pub fn offscreen<T>(&self, size: [u32; 2], work: impl FnOnce(&mut Offscreen) -> Result<T>) -> Result<(T, DeviceInfo)> {
+        let result = {
+            let gpu = Gpu::headless(&self.options)?;
+            (work(&mut Offscreen::new(&gpu, size)?)?, gpu.info().clone())
+        };
+        self.check_validation()?;
+        Ok(result)
+    }
+
+    /// Call once the device is closed, so that leaks count.
+    pub fn check_validation(&self) -> Result<()> {
+        let messages = self.options.validation.as_ref().map(ValidationLog::messages).unwrap_or_default();
+        match messages.first() {
+            Some(first) => bail!("the validation layer gave {} messages, starting with: {first}", messages.len()),
+            None => Ok(()),
+        }
+    }
+}
+
+pub fn note_if_software(device: &DeviceInfo) {
+    if device.is_software() {
+        say(format!("note: {} is a software driver; a GPU is far faster", device.name));
+    }
+}
+
+pub fn list_devices() -> Result<()> {
+    for (number, device) in Gpu::list()?.iter().enumerate() {
+        let kind = if device.is_software() { "software".into() } else { format!("{:?}", device.kind) };
+        writeln!(std::io::stdout(), "{number}: {} [{}]", device.name, kind.to_lowercase().replace('_', " "))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,36 @@
+use ash::vk;
+
+/// The result of any fallible call in this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Everything that can go wrong. Each message is one line that names the cause.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A font could not be found, read or understood.
+    #[error("font {name:?}: {reason}")]
+    Font {
+        /// The font's file or family.
+        name: String,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// An argument is outside what the call accepts. Nothing was changed.
+    #[error("{0}")]
+    Invalid(String),
+    /// The label was removed from the scene, or never was in it.
+    #[error("no such label in this scene")]
+    StaleLabel,
+    /// The frames in flight need more glyph data than the budget, given here in bytes. Raise it, or draw less.
+    #[error("the glyphs in view do not fit in the glyph budget of {0} bytes")]
+    GlyphBudget(u64),
+    /// There is no Vulkan driver, or none of its devices can do what was asked.
+    #[error("{0}")]
+    NoDevice(String),
+    /// A Vulkan call failed. After `ERROR_DEVICE_LOST`, make a new device and renderer; scenes stay valid.
+    #[error("Vulkan: {0}")]
+    Vulkan(#[from] vk::Result),
+    /// GPU memory could not be allocated.
+    #[error("GPU memory: {0}")]
+    Allocation(#[from] gpu_allocator::AllocationError),
+}

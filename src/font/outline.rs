@@ -1,0 +1,91 @@
+//! Reads a glyph's outline, hiding what each parser gets wrong.
+
+use kurbo::{Affine, BezPath};
+use skrifa::instance::{LocationRef, Size};
+use skrifa::outline::{DrawSettings, OutlinePen, pen::PathStyle};
+use skrifa::raw::TableProvider;
+use skrifa::raw::tables::glyf::{Anchor, CompositeGlyphFlags, Glyf, Glyph};
+use skrifa::raw::tables::loca::Loca;
+use skrifa::{FontRef, GlyphId, MetadataProvider};
+
+/// Components that one glyph may resolve to. Nesting multiplies them, so a small file could otherwise take for ever.
+const MAX_COMPONENTS: usize = 1024;
+
+/// The outline in font units: empty for a blank glyph, and `None` for a damaged one.
+pub(super) fn read(data: &[u8], index: u32, glyph: u16) -> Option<BezPath> {
+    let font = FontRef::from_index(data, index).ok()?;
+    if let (Ok(glyf), Ok(loca)) = (font.glyf(), font.loca(None))
+        && is_plain(&glyf, &loca, glyph)?
+        && let Some(path) = with_ttf_parser(data, index, glyph)
+    {
+        return Some(path);
+    }
+    with_skrifa(&font, glyph)
+}
+
+/// Whether every component is placed by a simple offset, which is all that ttf-parser reads rightly.
+fn is_plain(glyf: &Glyf, loca: &Loca, glyph: u16) -> Option<bool> {
+    let (mut pending, mut seen, mut plain) = (vec![GlyphId::from(glyph)], 0, true);
+    while let Some(next) = pending.pop() {
+        let Some(Glyph::Composite(composite)) = loca.get_glyf(next, glyf).ok()? else { continue };
+        for component in composite.components() {
+            seen += 1;
+            if seen > MAX_COMPONENTS {
+                return None;
+            }
+            plain &= matches!(component.anchor, Anchor::Offset { .. })
+                && !component.flags.contains(CompositeGlyphFlags::SCALED_COMPONENT_OFFSET);
+            pending.push(component.glyph.into());
+        }
+    }
+    Some(plain)
+}
+
+fn with_ttf_parser(data: &[u8], index: u32, glyph: u16) -> Option<BezPath> {
+    let face = ttf_parser::Face::parse(data, index).ok()?;
+    let (glyf, glyph) = (face.tables().glyf?, ttf_parser::GlyphId(glyph));
+    let mut pen = Pen::default();
+    glyf.outline(glyph, &mut pen)?;
+    // TrueType puts the left of the stored box at the side bearing.
+    let shift = f64::from(face.glyph_hor_side_bearing(glyph)?) - f64::from(glyf.bbox(glyph)?.x_min);
+    Some(Affine::translate((shift, 0.0)) * pen.0)
+}
+
+fn with_skrifa(font: &FontRef, glyph: u16) -> Option<BezPath> {
+    let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::default()).with_path_style(PathStyle::HarfBuzz);
+    let mut pen = Pen::default();
+    font.outline_glyphs().get(glyph.into())?.draw(settings, &mut pen).ok()?;
+    Some(pen.0)
+}
+
+#[derive(Default)]
+struct Pen(BezPath);
+
+/// The two parsers' traits have the same methods.
+macro_rules! pen_for {
+    ($parser:path) => {
+        impl $parser for Pen {
+            fn move_to(&mut self, x: f32, y: f32) {
+                self.0.move_to((x, y));
+            }
+            fn line_to(&mut self, x: f32, y: f32) {
+                self.0.line_to((x, y));
+            }
+            fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
+                self.0.quad_to((x1, y1), (x, y));
+            }
+            fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
+                self.0.curve_to((x1, y1), (x2, y2), (x, y));
+            }
+            fn close(&mut self) {
+                // A contour of one off-curve point is closed without having been begun.
+                if !self.0.elements().is_empty() {
+                    self.0.close_path();
+                }
+            }
+        }
+    };
+}
+
+pen_for!(ttf_parser::OutlineBuilder);
+pen_for!(OutlinePen);

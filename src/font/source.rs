@@ -1,0 +1,85 @@
+//! Where outlines come from: a font, or a caller's own path.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use glam::DVec2;
+use kurbo::{BezPath, Shape as _};
+
+use super::Font;
+use crate::{Bounds, Error, Result};
+
+pub(super) fn next_id() -> u32 {
+    static NEXT: AtomicU32 = AtomicU32::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+/// An outline as its author drew it: contours may be open, overlap, cross themselves and wind either way.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct RawOutline {
+    pub path: BezPath,
+    pub units_per_em: f64,
+}
+
+impl RawOutline {
+    /// The box of the ink, in ems.
+    pub fn bounds(&self) -> Bounds {
+        let drawn = self.path.segments().map(|segment| segment.bounding_box()).filter(|b| b.size().max_side() > 0.0);
+        let corners = drawn.flat_map(|b| [DVec2::new(b.x0, b.y0), DVec2::new(b.x1, b.y1)]);
+        Bounds::around(corners.map(|corner| corner / self.units_per_em))
+    }
+}
+
+/// A filled path that is drawn as a glyph is: a symbol, an arrowhead, a rule. Clones are cheap.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape {
+    id: u32,
+    outline: Arc<(RawOutline, Bounds)>,
+}
+
+impl Shape {
+    /// No part of a shape lies further from its origin than this many ems.
+    pub const MAX_EXTENT: f64 = 64.0;
+
+    /// A shape from SVG path data, in ems with y up, filled by the non-zero rule.
+    pub fn from_svg(path_data: &str) -> Result<Self> {
+        let path = BezPath::from_svg(path_data).map_err(|error| Error::Invalid(format!("path data: {error}")))?;
+        if !path.is_finite() || path.control_box().union_pt((0.0, 0.0)).size().max_side() > 2.0 * Self::MAX_EXTENT {
+            return Err(Error::Invalid(format!("a shape must lie within {} ems of its origin", Self::MAX_EXTENT)));
+        }
+        let outline = RawOutline { path, units_per_em: 1.0 };
+        let bounds = outline.bounds();
+        Ok(Self { id: next_id(), outline: Arc::new((outline, bounds)) })
+    }
+}
+
+/// A numbered set of outlines. A shape is a set of one.
+#[derive(Clone, Debug)]
+pub(crate) enum Source {
+    Font(Font),
+    Shape(Shape),
+}
+
+impl Source {
+    /// Tells this source from every other in the process.
+    pub fn id(&self) -> u32 {
+        match self {
+            Self::Font(font) => font.0.id,
+            Self::Shape(shape) => shape.id,
+        }
+    }
+
+    pub fn outline(&self, glyph: u16) -> Option<RawOutline> {
+        match self {
+            Self::Font(font) => font.outline(glyph),
+            Self::Shape(shape) => Some(shape.outline.0.clone()),
+        }
+    }
+
+    pub fn ink(&self, glyph: u16) -> Bounds {
+        match self {
+            Self::Font(font) => font.ink(glyph).unwrap_or(Bounds::EMPTY),
+            Self::Shape(shape) => shape.outline.1,
+        }
+    }
+}

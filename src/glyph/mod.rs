@@ -1,0 +1,91 @@
+//! From a raw outline to the three forms that the GPU draws.
+//!
+//! Every form is built from the same [`Outline`], and is a block of words that starts with a [`FormHeader`].
+
+#![forbid(unsafe_code)]
+
+mod anatomy;
+mod cells;
+mod geometry;
+mod mesh;
+mod outline;
+mod sleeve;
+mod table;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, Vec2};
+
+pub use anatomy::Anatomy;
+pub use mesh::{Triangle, TriangleKind};
+pub(crate) use outline::Outline;
+
+/// A way to draw a glyph, at a level of detail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Form {
+    Mesh,
+    /// Right for boxes whose sides are at most `1 / per_em` ems; for any box when that is zero.
+    Cells { per_em: u16 },
+    /// A summed-area table of `per_em` texels an em.
+    Table { per_em: u16 },
+}
+
+impl Form {
+    /// The farthest, in ems, that a pixel may reach from its centre for the mesh to be right.
+    pub const MESH_REACH: f64 = sleeve::MARGIN;
+    /// The finest cells, which are also those under a mesh's corners.
+    pub const FINEST_CELLS: u16 = 64;
+
+    /// The form's words, or `None` for a glyph too intricate for a mesh or too large for a table. Cells always build.
+    pub fn build(self, outline: &Outline) -> Option<Built> {
+        match self {
+            Self::Mesh => mesh::build(outline),
+            Self::Cells { per_em } => Some(Built { words: cells::build(outline, per_em), index_count: 0 }),
+            Self::Table { per_em } => Some(Built { words: table::build(outline, per_em)?, index_count: 0 }),
+        }
+    }
+}
+
+pub(crate) struct Built {
+    pub words: Vec<u32>,
+    /// How many of the last words are a mesh's indices.
+    pub index_count: u32,
+}
+
+/// `FormHeader` in `shaders/form.glsl`: how a grid of cells or texels lies on the glyph.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(crate) struct FormHeader {
+    /// The lower left corner of the ink and of the grid, in ems.
+    pub origin: Vec2,
+    /// The size of the ink, in ems.
+    pub size: Vec2,
+    pub squares_per_em: f32,
+    /// Columns in the low half and rows in the high half.
+    pub grid: u32,
+    /// Outline units along a cell's side; zero for a table.
+    pub units_per_cell: f32,
+    pub padding: u32,
+}
+
+impl FormHeader {
+    pub const WORDS: usize = size_of::<Self>() / 4;
+
+    fn words(outline: &Outline, squares_per_em: f64, grid: UVec2, units_per_cell: f64) -> Vec<u32> {
+        let header = Self {
+            origin: outline.origin.as_vec2(),
+            size: outline.size().as_vec2(),
+            squares_per_em: squares_per_em as f32,
+            grid: grid.x | grid.y << 16,
+            units_per_cell: units_per_cell as f32,
+            padding: 0,
+        };
+        bytemuck::cast_slice(&[header]).to_vec()
+    }
+
+    fn of(words: &[u32]) -> Self {
+        bytemuck::cast_slice(&words[..Self::WORDS])[0]
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,99 @@
+//! Chooses how to draw glyphs from the size and shape of a pixel on them.
+
+use glam::{DVec2, UVec2};
+
+use crate::Technique;
+use crate::glyph::Form;
+use crate::scene::{Footprint, Footprints};
+
+/// The area table is fastest up to this many pixels an em, and the mesh from this many.
+const TABLE_UP_TO: f64 = 24.0;
+const MESH_FROM: f64 = 200.0;
+/// Texels that a table needs along the side of a box.
+const TEXELS_PER_BOX: f64 = 5.0;
+const COARSEST_TABLE: f64 = 8.0;
+const FINEST_TABLE: f64 = 1024.0;
+/// How much a box's neglect of slant may add to the spread across a sliver, as a share of the true spread.
+const SLANT_TOLERANCE: f64 = 0.25;
+const MAX_BOXES: u32 = 16;
+/// Text on which a pixel spans more ems than this leaves no trace.
+const MAX_FOOTPRINT: f64 = 1.0e4;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Detail {
+    /// The form to draw from, or `None` if the forced technique would be wrong at this size.
+    pub wanted: Option<Form>,
+    /// The cells that are right at this size, for a glyph that cannot have the wanted form.
+    pub cells: Form,
+    /// Into how many boxes a pixel is split, across and down.
+    pub boxes: UVec2,
+    /// How far those boxes reach from the pixel's centre, in ems.
+    pub margin: DVec2,
+    /// The greatest magnification, in pixels an em.
+    pub scale: f64,
+    /// The narrowest box over the widest, along the same axis; one without perspective.
+    pub evenness: f64,
+}
+
+impl Detail {
+    /// `None` for text that is too small to see.
+    pub fn choose(footprints: &Footprints, technique: Technique) -> Option<Self> {
+        let corners = &footprints.greatest;
+        let is_uniform = corners[0] == corners[2];
+        let corners = &corners[..if is_uniform { 1 } else { 4 }];
+        let boxes = corners.iter().map(split).max_by_key(|boxes| boxes.element_product())?;
+        let share = boxes.as_dvec2().recip();
+
+        let (mut least, mut greatest, mut margin, mut reach) = (DVec2::INFINITY, DVec2::ZERO, DVec2::ZERO, 0.0_f64);
+        for &Footprint { dx, dy } in corners {
+            let sides = ((dx * share.x).powf(2.0) + (dy * share.y).powf(2.0)).map(f64::sqrt);
+            least = least.min(sides * footprints.depth_ratio);
+            greatest = greatest.max(sides);
+            margin = margin.max(0.5 * (sides + dx.abs() * (1.0 - share.x) + dy.abs() * (1.0 - share.y)));
+            reach = reach.max(0.5 * (dx + dy).length_squared().max((dx - dy).length_squared()).sqrt());
+        }
+        if !(greatest.min_element() > 0.0 && margin.max_element() < MAX_FOOTPRINT) {
+            return None;
+        }
+
+        let (scale, least_scale) = (1.0 / least.min_element(), 1.0 / greatest.max_element());
+        let cells_per_em = (least_scale as u16).min(Form::FINEST_CELLS).checked_ilog2().map_or(0, |log| 1 << log);
+        let cells = Form::Cells { per_em: cells_per_em };
+        let mesh = (reach <= Form::MESH_REACH && cells_per_em == Form::FINEST_CELLS).then_some(Form::Mesh);
+        let wanted = match technique {
+            Technique::Auto if scale <= TABLE_UP_TO => table(scale),
+            Technique::Auto if reach * MESH_FROM <= 0.5_f64.sqrt() => mesh,
+            Technique::Auto | Technique::Cells => Some(cells),
+            Technique::Mesh => mesh,
+            Technique::Table => table(scale),
+        };
+        Some(Self { wanted, cells, boxes, margin, scale, evenness: (least / greatest).min_element() })
+    }
+}
+
+/// The coarsest table that is fine enough. There are two to an octave, so that zooming builds few and none is far too large.
+fn table(scale: f64) -> Option<Form> {
+    let needed = (scale * TEXELS_PER_BOX).max(COARSEST_TABLE);
+    (needed <= FINEST_TABLE).then(|| {
+        let octave = (needed.ceil() as u16).next_power_of_two();
+        Form::Table { per_em: if f64::from(octave / 4 * 3) >= needed { octave / 4 * 3 } else { octave } }
+    })
+}
+
+/// The fewest parts of a pixel that are each close to an upright box on the glyph.
+///
+/// A box matches a parallelogram's spread along each axis but not their covariance, which turns up as blur across it.
+fn split(&Footprint { dx, dy }: &Footprint) -> UVec2 {
+    let (spread, area) = (dx.length_squared() + dy.length_squared(), dx.perp_dot(dy));
+    let spread_across = 2.0 * area * area / (spread + (spread * spread - 4.0 * area * area).max(0.0).sqrt());
+    let mut boxes = UVec2::ONE;
+    loop {
+        let (a, b) = (dx / f64::from(boxes.x), dy / f64::from(boxes.y));
+        let (slant_x, slant_y) = (a.element_product(), b.element_product());
+        let more = boxes + if slant_x.abs() > slant_y.abs() { UVec2::X } else { UVec2::Y };
+        if (slant_x + slant_y).abs() <= SLANT_TOLERANCE * spread_across || more.element_product() > MAX_BOXES {
+            return boxes;
+        }
+        boxes = more;
+    }
+}

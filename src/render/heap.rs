@@ -1,0 +1,83 @@
+//! The one GPU buffer that holds every glyph's forms, and the uploads into it.
+
+use std::sync::Arc;
+
+use ash::vk::{self, BufferUsageFlags as Usage};
+use gpu_allocator::MemoryLocation;
+
+use super::cache::Upload;
+use crate::Result;
+use crate::vulkan::{Access, Buffer, Device, Graveyard, barrier};
+
+const DRAWING: Access = Access::INDEX_READ.and(Access::VERTEX_READ).and(Access::FRAGMENT_READ);
+const COPYING: Access = Access::COPY_READ.and(Access::COPY_WRITE);
+
+pub(super) struct Heap {
+    device: Arc<Device>,
+    buffer: Option<Buffer>,
+    /// The frame in which the buffer took over its predecessor's contents.
+    pub filled: u64,
+    retired: Graveyard<Buffer>,
+}
+
+impl Heap {
+    pub fn new(device: &Arc<Device>) -> Self {
+        Self { device: device.clone(), buffer: None, filled: 0, retired: Graveyard::new() }
+    }
+
+    /// Null until the first upload.
+    pub fn handle(&self) -> vk::Buffer {
+        self.buffer.as_ref().map_or(vk::Buffer::null(), Buffer::handle)
+    }
+
+    pub fn collect(&mut self, finished: u64) {
+        self.retired.collect(finished);
+    }
+
+    /// Records the uploads, growing to `capacity` bytes first, and returns their size. A failure records nothing.
+    ///
+    /// # Safety
+    /// `commands` is recording `frame`, outside a render pass. No unfinished frame reads the ranges to be written.
+    pub unsafe fn upload(
+        &mut self,
+        commands: vk::CommandBuffer,
+        frame: u64,
+        capacity: usize,
+        uploads: &[Upload],
+    ) -> Result<usize> {
+        let size = uploads.iter().map(|upload| 4 * upload.words.len()).sum();
+        if size == 0 {
+            return Ok(0);
+        }
+        let device = &self.device;
+        let mut staging = Buffer::new(device, "glyph staging", size, Usage::TRANSFER_SRC, MemoryLocation::CpuToGpu)?;
+        let (mut regions, mut src_offset) = (Vec::with_capacity(uploads.len()), 0);
+        for Upload { address, words } in uploads {
+            staging.write(src_offset as usize, words);
+            let size = 4 * words.len() as u64;
+            regions.push(vk::BufferCopy { src_offset, dst_offset: 4 * u64::from(*address), size });
+            src_offset += size;
+        }
+        let mut outgrown = None;
+        if self.buffer.as_ref().is_none_or(|buffer| buffer.size() < capacity) {
+            let usage = Usage::STORAGE_BUFFER | Usage::INDEX_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+            outgrown = self.buffer.replace(Buffer::new(device, "glyph heap", capacity, usage, MemoryLocation::GpuOnly)?);
+            self.filled = frame;
+        }
+
+        // SAFETY: the caller's contract; each buffer is kept until `frame` has finished.
+        unsafe {
+            barrier(device, commands, DRAWING.and(COPYING), COPYING);
+            if let Some(old) = outgrown {
+                let whole = vk::BufferCopy::default().size(old.size() as u64);
+                device.cmd_copy_buffer(commands, old.handle(), self.handle(), &[whole]);
+                barrier(device, commands, Access::COPY_WRITE, Access::COPY_WRITE);
+                self.retired.bury(frame, old);
+            }
+            device.cmd_copy_buffer(commands, staging.handle(), self.handle(), &regions);
+            barrier(device, commands, Access::COPY_WRITE, DRAWING);
+        }
+        self.retired.bury(frame, staging);
+        Ok(size)
+    }
+}

@@ -1,0 +1,19 @@
+//! A Vulkan instance, device, offscreen image and swapchain, for callers who have none. All of it is safe to call.
+//!
+//! It is a host like any other, and reaches the renderer only through the public API.
+
+mod frames;
+mod gpu;
+mod instance;
+mod offscreen;
+#[cfg(feature = "window")]
+mod presenter;
+#[cfg(feature = "window")]
+mod swapchain;
+
+pub use frames::{Layer, Report};
+pub use gpu::{DeviceInfo, Gpu, Options};
+pub use instance::ValidationLog;
+pub use offscreen::Offscreen;
+#[cfg(feature = "window")]
+pub use presenter::Presenter;

@@ -1,0 +1,63 @@
+//! Descriptor sets of `N` storage buffers.
+
+use std::sync::Arc;
+
+use ash::prelude::VkResult;
+use ash::vk;
+
+use super::{Device, Owned};
+
+const STORAGE: vk::DescriptorType = vk::DescriptorType::STORAGE_BUFFER;
+
+/// A pipeline layout of one such set.
+pub(crate) struct StorageLayout<const N: usize> {
+    pub pipeline: Owned<vk::PipelineLayout>,
+    set: Owned<vk::DescriptorSetLayout>,
+}
+
+impl<const N: usize> StorageLayout<N> {
+    /// `stages` has, for each binding, the shaders that read it.
+    pub fn new(device: &Arc<Device>, stages: [vk::ShaderStageFlags; N]) -> VkResult<Self> {
+        let bindings: [_; N] = std::array::from_fn(|i| {
+            let binding = vk::DescriptorSetLayoutBinding::default().binding(i as u32);
+            binding.descriptor_type(STORAGE).descriptor_count(1).stage_flags(stages[i])
+        });
+        let set_info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+        // SAFETY: the descriptions are complete, and refer only to what is made here.
+        unsafe {
+            let set = device.own(device.create_descriptor_set_layout(&set_info, None)?);
+            let info = vk::PipelineLayoutCreateInfo::default().set_layouts(std::slice::from_ref(&*set));
+            Ok(Self { pipeline: device.own(device.create_pipeline_layout(&info, None)?), set })
+        }
+    }
+}
+
+pub(crate) struct StorageSet<const N: usize> {
+    pub handle: vk::DescriptorSet,
+    _pool: Owned<vk::DescriptorPool>,
+}
+
+impl<const N: usize> StorageSet<N> {
+    pub fn new(device: &Arc<Device>, layout: &StorageLayout<N>) -> VkResult<Self> {
+        let sizes = [vk::DescriptorPoolSize { ty: STORAGE, descriptor_count: N as u32 }];
+        let pool_info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
+        // SAFETY: the pool is new, and has room for the one set.
+        unsafe {
+            let pool = device.own(device.create_descriptor_pool(&pool_info, None)?);
+            let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(*pool);
+            let handle = device.allocate_descriptor_sets(&info.set_layouts(&[*layout.set]))?[0];
+            Ok(Self { handle, _pool: pool })
+        }
+    }
+
+    /// # Safety
+    /// No unfinished command buffer uses the set, and the ranges are valid for storage buffers.
+    pub unsafe fn write(&mut self, device: &ash::Device, buffers: &[vk::DescriptorBufferInfo; N]) {
+        let writes: [_; N] = std::array::from_fn(|i| {
+            let write = vk::WriteDescriptorSet::default().dst_set(self.handle).dst_binding(i as u32);
+            write.descriptor_type(STORAGE).buffer_info(&buffers[i..=i])
+        });
+        // SAFETY: the caller's contract.
+        unsafe { device.update_descriptor_sets(&writes, &[]) }
+    }
+}

@@ -1,0 +1,103 @@
+use std::ops::Deref;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use ash::vk;
+use gpu_allocator::AllocationSizes;
+use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
+
+/// A device that someone else owns, and the allocator to use on it.
+pub(crate) struct Device {
+    raw: ash::Device,
+    allocator: Arc<Mutex<Allocator>>,
+    pub limits: vk::PhysicalDeviceLimits,
+}
+
+impl Device {
+    /// # Safety
+    /// `raw` was made from `physical` of `instance`, as was `allocator`, and both outlive the result.
+    pub unsafe fn new(
+        instance: &ash::Instance,
+        physical: vk::PhysicalDevice,
+        raw: &ash::Device,
+        allocator: Option<Arc<Mutex<Allocator>>>,
+    ) -> gpu_allocator::Result<Arc<Self>> {
+        let allocator = match allocator {
+            Some(shared) => shared,
+            None => Arc::new(Mutex::new(Allocator::new(&AllocatorCreateDesc {
+                instance: instance.clone(),
+                device: raw.clone(),
+                physical_device: physical,
+                debug_settings: Default::default(),
+                buffer_device_address: false,
+                // The default blocks of 256 and 64 MB are far more than an overlay needs.
+                allocation_sizes: AllocationSizes::new(8 << 20, 4 << 20),
+            })?)),
+        };
+        // SAFETY: the caller vouches for the handles.
+        let limits = unsafe { instance.get_physical_device_properties(physical) }.limits;
+        Ok(Arc::new(Self { raw: raw.clone(), allocator, limits }))
+    }
+
+    pub(super) fn allocator(&self) -> MutexGuard<'_, Allocator> {
+        self.allocator.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Takes charge of an object that was just made on this device.
+    pub fn own<T: Destroy>(self: &Arc<Self>, handle: T) -> Owned<T> {
+        Owned { device: self.clone(), handle }
+    }
+}
+
+impl Deref for Device {
+    type Target = ash::Device;
+
+    fn deref(&self) -> &ash::Device {
+        &self.raw
+    }
+}
+
+pub(crate) trait Destroy: Copy {
+    /// # Safety
+    /// The object is of `device`, and is no longer in use.
+    unsafe fn destroy(self, device: &ash::Device);
+}
+
+macro_rules! destroy_with {
+    ($($type:ident: $function:ident),* $(,)?) => {$(
+        impl Destroy for vk::$type {
+            unsafe fn destroy(self, device: &ash::Device) {
+                // SAFETY: the caller's contract.
+                unsafe { device.$function(self, None) }
+            }
+        }
+    )*};
+}
+
+destroy_with! {
+    Buffer: destroy_buffer, CommandPool: destroy_command_pool, DescriptorPool: destroy_descriptor_pool,
+    DescriptorSetLayout: destroy_descriptor_set_layout, Fence: destroy_fence, Framebuffer: destroy_framebuffer,
+    Image: destroy_image, ImageView: destroy_image_view, Pipeline: destroy_pipeline,
+    PipelineLayout: destroy_pipeline_layout, QueryPool: destroy_query_pool, RenderPass: destroy_render_pass,
+    Semaphore: destroy_semaphore, ShaderModule: destroy_shader_module,
+}
+
+/// A handle that is destroyed when dropped.
+pub(crate) struct Owned<T: Destroy> {
+    device: Arc<Device>,
+    handle: T,
+}
+
+impl<T: Destroy> Deref for Owned<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.handle
+    }
+}
+
+impl<T: Destroy> Drop for Owned<T> {
+    fn drop(&mut self) {
+        // SAFETY: the rule of this module: an owner is dropped only once the GPU has finished with it.
+        unsafe { self.handle.destroy(&self.device) }
+    }
+}
