@@ -51,6 +51,8 @@ fn compile(source: &Path) -> Result<Vec<u8>, Box<dyn Error>> {
         .args(["--target-env=vulkan1.1", "-O", "-g", "-Werror", "-o", "-"])
         .arg(source)
         .output()
-        .map_err(|error| format!("cannot run glslc ({error}): install it, set GLSLC, or enable the `shaderc` feature"))?;
+        .map_err(|error| {
+            format!("cannot run glslc ({error}): install it, set GLSLC, or enable the `shaderc` feature")
+        })?;
     if output.status.success() { Ok(output.stdout) } else { Err(String::from_utf8_lossy(&output.stderr).into()) }
 }

@@ -140,7 +140,8 @@ fn check_whole(data: &[u8], index: u32) -> Result<(), &'static str> {
     const TRUNCATED: &str = "the file is truncated";
     match RawFace::parse(data, index) {
         Ok(face) => {
-            let mut ends = face.table_records.into_iter().map(|table| u64::from(table.offset) + u64::from(table.length));
+            let mut ends =
+                face.table_records.into_iter().map(|table| u64::from(table.offset) + u64::from(table.length));
             if ends.any(|end| end > data.len() as u64) { Err(TRUNCATED) } else { Ok(()) }
         }
         Err(_) if data.is_empty() => Err("the file is empty"),

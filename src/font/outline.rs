@@ -52,7 +52,8 @@ fn with_ttf_parser(data: &[u8], index: u32, glyph: u16) -> Option<BezPath> {
 }
 
 fn with_skrifa(font: &FontRef, glyph: u16) -> Option<BezPath> {
-    let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::default()).with_path_style(PathStyle::HarfBuzz);
+    let settings =
+        DrawSettings::unhinted(Size::unscaled(), LocationRef::default()).with_path_style(PathStyle::HarfBuzz);
     let mut pen = Pen::default();
     font.outline_glyphs().get(glyph.into())?.draw(settings, &mut pen).ok()?;
     Some(pen.0)

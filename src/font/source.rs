@@ -44,12 +44,24 @@ impl Shape {
     /// A shape from SVG path data, in ems with y up, filled by the non-zero rule.
     pub fn from_svg(path_data: &str) -> Result<Self> {
         let path = BezPath::from_svg(path_data).map_err(|error| Error::Invalid(format!("path data: {error}")))?;
-        if !path.is_finite() || path.control_box().union_pt((0.0, 0.0)).size().max_side() > 2.0 * Self::MAX_EXTENT {
+        let extent = path.control_box();
+        if !path.is_finite()
+            || [extent.x0, extent.y0, extent.x1, extent.y1].iter().any(|side| side.abs() > Self::MAX_EXTENT)
+        {
             return Err(Error::Invalid(format!("a shape must lie within {} ems of its origin", Self::MAX_EXTENT)));
         }
-        let outline = RawOutline { path, units_per_em: 1.0 };
+        Ok(Self::new(RawOutline { path, units_per_em: 1.0 }))
+    }
+
+    /// One glyph of a font by its number, with no shaping.
+    pub fn from_glyph(font: &Font, glyph: u16) -> Result<Self> {
+        let unreadable = || Error::Font { name: font.name().into(), reason: format!("glyph {glyph} cannot be read") };
+        font.outline(glyph).map(Self::new).ok_or_else(unreadable)
+    }
+
+    fn new(outline: RawOutline) -> Self {
         let bounds = outline.bounds();
-        Ok(Self { id: next_id(), outline: Arc::new((outline, bounds)) })
+        Self { id: next_id(), outline: Arc::new((outline, bounds)) }
     }
 }
 

@@ -122,7 +122,11 @@ fn along(curve: &Curve, corners: [DVec2; 3]) -> Triangle {
     } else {
         (if curve.turn() > 0.0 { TriangleKind::Convex } else { TriangleKind::Concave }, uv_gradients(curve))
     };
-    Triangle { corners, kind, uv: corners.map(|corner| DVec2::new(u.dot(corner - curve.from), v.dot(corner - curve.from))) }
+    Triangle {
+        corners,
+        kind,
+        uv: corners.map(|corner| DVec2::new(u.dot(corner - curve.from), v.dot(corner - curve.from))),
+    }
 }
 
 #[derive(Default)]

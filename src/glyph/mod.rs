@@ -24,9 +24,13 @@ pub(crate) use outline::Outline;
 pub(crate) enum Form {
     Mesh,
     /// Right for boxes whose sides are at most `1 / per_em` ems; for any box when that is zero.
-    Cells { per_em: u16 },
+    Cells {
+        per_em: u16,
+    },
     /// A summed-area table of `per_em` texels an em.
-    Table { per_em: u16 },
+    Table {
+        per_em: u16,
+    },
 }
 
 impl Form {

@@ -208,7 +208,9 @@ impl Edges {
         let length = span.end - span.start;
         let parts = (length * (self.0[piece].curve.bulge() / MARGIN).sqrt()).ceil().max(1.0);
         for part in (0..parts as u32).take_while(|_| length > 0.0) {
-            let at = |part: u32| if f64::from(part) == parts { span.end } else { span.start + length * f64::from(part) / parts };
+            let at = |part: u32| {
+                if f64::from(part) == parts { span.end } else { span.start + length * f64::from(part) / parts }
+            };
             let (start, end) = (at(part), at(part + 1));
             // A corner sets its own posts.
             let skip_first = usize::from(start == 0.0 && !self.ends_smoothly(self.0[piece].previous));

@@ -31,7 +31,9 @@ pub(super) fn items(text: &str, fonts: &[Font]) -> Vec<Item> {
     let scripts = CodePointMapData::<Script>::new();
     // Spaces, digits and marks belong to the script before them, or at the start to the one after.
     let script_of = |text: &str| {
-        text.chars().map(|c| scripts.get(c)).find(|&s| ![Script::Common, Script::Inherited, Script::Unknown].contains(&s))
+        text.chars()
+            .map(|c| scripts.get(c))
+            .find(|&s| ![Script::Common, Script::Inherited, Script::Unknown].contains(&s))
     };
     let mut script = script_of(text).unwrap_or(Script::Common);
     if text.is_ascii() && (fonts.len() == 1 || covers(&fonts[0], text)) {

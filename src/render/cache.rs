@@ -114,11 +114,13 @@ impl Cache {
         if !requests.iter().any(|(key, _)| matches!(key.form, Form::Table { .. })) {
             return;
         }
-        let in_use = self.entries.iter().filter(|(key, e)| matches!(key.form, Form::Table { .. }) && e.last_used > idle);
+        let in_use =
+            self.entries.iter().filter(|(key, e)| matches!(key.form, Form::Table { .. }) && e.last_used > idle);
         let mut room = f64::from(self.budget / 2) - in_use.map(|(_, entry)| entry.blocks.len() as f64).sum::<f64>();
         requests.retain(|(key, source)| {
             let Form::Table { per_em } = key.form else { return true };
-            let blocks = (source.ink(key.glyph).size() * f64::from(per_em) + 2.0).element_product() / BLOCK as f64 + 1.0;
+            let blocks =
+                (source.ink(key.glyph).size() * f64::from(per_em) + 2.0).element_product() / BLOCK as f64 + 1.0;
             let fits = blocks <= room;
             if fits {
                 room -= blocks;
@@ -159,7 +161,8 @@ impl Cache {
 
     /// Evicts the staler half of the idle forms, so that the search for them is rare. False if there are none.
     fn evict(&mut self, idle: u64) -> bool {
-        let mut ages: Vec<u64> = self.entries.values().map(|entry| entry.last_used).filter(|&used| used <= idle).collect();
+        let mut ages: Vec<u64> =
+            self.entries.values().map(|entry| entry.last_used).filter(|&used| used <= idle).collect();
         if ages.is_empty() {
             return false;
         }
@@ -186,7 +189,8 @@ impl Cache {
     }
 
     fn forget(&mut self, goes: impl Fn(&Entry) -> bool) {
-        let mut freed: Vec<_> = self.entries.extract_if(|_, entry| goes(entry)).map(|(_, entry)| entry.blocks).collect();
+        let mut freed: Vec<_> =
+            self.entries.extract_if(|_, entry| goes(entry)).map(|(_, entry)| entry.blocks).collect();
         // In order, neighbours merge at once and the list of holes stays short.
         freed.sort_unstable_by_key(|blocks| blocks.start);
         freed.into_iter().filter(|blocks| !blocks.is_empty()).for_each(|blocks| self.free.free_range(blocks));

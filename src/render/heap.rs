@@ -61,7 +61,8 @@ impl Heap {
         let mut outgrown = None;
         if self.buffer.as_ref().is_none_or(|buffer| buffer.size() < capacity) {
             let usage = Usage::STORAGE_BUFFER | Usage::INDEX_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
-            outgrown = self.buffer.replace(Buffer::new(device, "glyph heap", capacity, usage, MemoryLocation::GpuOnly)?);
+            outgrown =
+                self.buffer.replace(Buffer::new(device, "glyph heap", capacity, usage, MemoryLocation::GpuOnly)?);
             self.filled = frame;
         }
 

@@ -119,7 +119,8 @@ impl Renderer {
         self.recording = frame.recording;
         self.heap.collect(frame.finished);
         let inputs = self.inputs(scene, camera);
-        let (index, forms_built, bytes_uploaded) = match self.slots.iter().position(|slot| slot.inputs == Some(inputs)) {
+        let (index, forms_built, bytes_uploaded) = match self.slots.iter().position(|slot| slot.inputs == Some(inputs))
+        {
             Some(unchanged) => (unchanged, 0, 0),
             None => {
                 let index = self.idle_slot(frame)?;
@@ -180,7 +181,8 @@ impl Renderer {
     /// A slot that the GPU has done with. One that the last frame drew is spared, as this frame may draw it again.
     fn idle_slot(&mut self, frame: Frame) -> Result<usize> {
         let latest = self.slots.iter().map(|slot| slot.last_used).filter(|&used| used < frame.recording).max();
-        let is_idle = |slot: &Slot| slot.last_used <= frame.finished && (slot.inputs.is_none() || Some(slot.last_used) != latest);
+        let is_idle =
+            |slot: &Slot| slot.last_used <= frame.finished && (slot.inputs.is_none() || Some(slot.last_used) != latest);
         if let Some(idle) = self.slots.iter().position(is_idle) {
             return Ok(idle);
         }
@@ -216,7 +218,8 @@ impl Renderer {
             }
         };
         // SAFETY: the caller's contract, and only forms that no unfinished frame uses were evicted.
-        let uploaded = built.and_then(|()| unsafe { self.heap.upload(commands, frame.recording, self.cache.capacity(), &uploads) });
+        let uploaded = built
+            .and_then(|()| unsafe { self.heap.upload(commands, frame.recording, self.cache.capacity(), &uploads) });
         let uploaded = uploaded.inspect_err(|_| self.cache.forget_uploads(&uploads))?;
 
         let inputs = self.inputs(scene, camera);

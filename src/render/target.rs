@@ -87,7 +87,8 @@ impl Target {
         };
         let (quad, mesh) = (load(QUAD_SHADERS)?, load(MESH_SHADERS)?);
         let pass = PassState { render_pass: info.render_pass, subpass: info.subpass, samples: info.samples };
-        let (linear, multisampled) = (blends_linear_light(info.color_format), info.samples != vk::SampleCountFlags::TYPE_1);
+        let (linear, multisampled) =
+            (blends_linear_light(info.color_format), info.samples != vk::SampleCountFlags::TYPE_1);
         // SAFETY: the caller's contract.
         let build = |shaders: &[Shader], table: bool, cells: bool, slivers: bool| unsafe {
             blended_pipeline(device, cache, layout, pass, shaders, &[linear, multisampled, table, cells, slivers])

@@ -111,7 +111,10 @@ impl Slot {
         }
         let sizes = [size_of_val(&placements[..]), size_of_val(&instances[..])];
         if sizes.iter().any(|&size| size > device.limits.max_storage_buffer_range as usize) {
-            return Err(Error::Invalid(format!("{} glyphs in view are more than the device can draw", instances.len())));
+            return Err(Error::Invalid(format!(
+                "{} glyphs in view are more than the device can draw",
+                instances.len()
+            )));
         }
         let split = sizes[0].next_multiple_of(device.limits.min_storage_buffer_offset_alignment as usize);
         let size = split + sizes[1];
@@ -146,7 +149,8 @@ impl Slot {
     ) {
         let Some(Inputs { camera, heap, .. }) = self.inputs.filter(|_| !self.list.draws.is_empty()) else { return };
         let Viewport { x, y, width, height } = camera.viewport;
-        let scissor = vk::Rect2D { offset: vk::Offset2D { x: x.into(), y: y.into() }, extent: vk::Extent2D { width, height } };
+        let scissor =
+            vk::Rect2D { offset: vk::Offset2D { x: x.into(), y: y.into() }, extent: vk::Extent2D { width, height } };
         let viewport = vk::Viewport::default().x(x.into()).y(y.into()).width(width as f32).height(height as f32);
         let graphics = vk::PipelineBindPoint::GRAPHICS;
         let mut bound = None;
@@ -173,7 +177,14 @@ impl Slot {
                     Draw::Mesh { mesh, instances } => {
                         bind(Program::Mesh, heap, vk::IndexType::UINT32);
                         let (count, base) = (instances.len() as u32, mesh.address as i32);
-                        device.cmd_draw_indexed(commands, mesh.index_count, count, mesh.first_index, base, instances.start);
+                        device.cmd_draw_indexed(
+                            commands,
+                            mesh.index_count,
+                            count,
+                            mesh.first_index,
+                            base,
+                            instances.start,
+                        );
                     }
                 }
             }
@@ -183,7 +194,8 @@ impl Slot {
 
 /// Two triangles for each four vertices. Instancing so small a shape would leave most of a GPU's vertex lanes idle.
 pub(super) fn quad_indices(device: &Arc<Device>) -> Result<Buffer> {
-    let indices: Vec<u16> = (0..QUADS_PER_DRAW as u16).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|i| 4 * quad + i)).collect();
+    let indices: Vec<u16> =
+        (0..QUADS_PER_DRAW as u16).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|i| 4 * quad + i)).collect();
     let usage = vk::BufferUsageFlags::INDEX_BUFFER;
     let mut buffer = Buffer::new(device, "quad indices", 2 * indices.len(), usage, MemoryLocation::CpuToGpu)?;
     buffer.write(0, &indices);

@@ -46,13 +46,17 @@ impl Camera {
     pub fn flat(center: DVec2, pixels_per_unit: f64, viewport: impl Into<Viewport>) -> Self {
         let viewport = viewport.into();
         let scale = DMat3::from_scale(DVec2::new(pixels_per_unit, -pixels_per_unit));
-        Self::projective(DMat3::from_translation(viewport.size() / 2.0) * scale * DMat3::from_translation(-center), viewport)
+        Self::projective(
+            DMat3::from_translation(viewport.size() / 2.0) * scale * DMat3::from_translation(-center),
+            viewport,
+        )
     }
 
     /// Maps (x, y, 1) of the world to the viewport's pixels, with y down. What maps to a negative w is not seen.
     pub fn projective(pixels_from_plane: DMat3, viewport: impl Into<Viewport>) -> Self {
         let viewport = viewport.into();
-        let to_clip = DMat3::from_scale_angle_translation(2.0 / viewport.size(), 0.0, DVec2::NEG_ONE) * pixels_from_plane;
+        let to_clip =
+            DMat3::from_scale_angle_translation(2.0 / viewport.size(), 0.0, DVec2::NEG_ONE) * pixels_from_plane;
         let [x, y, w] = [to_clip.x_axis, to_clip.y_axis, to_clip.z_axis].map(|c| DVec4::new(c.x, c.y, 0.5 * c.z, c.z));
         Self::new(DMat4::from_cols(x, y, DVec4::ZERO, w), viewport)
     }

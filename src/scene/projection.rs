@@ -56,8 +56,14 @@ impl Projection {
             return None;
         }
         let plane_from_pixels = DMat3::from_cols(x * half_viewport.x, y * half_viewport.y, w).transpose().inverse();
-        (plane_from_pixels.is_finite() && z.is_finite())
-            .then_some(Self { x_axis, y_axis, origin, planes, half_viewport, plane_from_pixels })
+        (plane_from_pixels.is_finite() && z.is_finite()).then_some(Self {
+            x_axis,
+            y_axis,
+            origin,
+            planes,
+            half_viewport,
+            plane_from_pixels,
+        })
     }
 
     pub fn clip(&self, point: DVec2) -> DVec4 {

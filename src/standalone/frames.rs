@@ -69,13 +69,16 @@ impl Frames {
     /// `image` is a colour attachment of this size and of the frames' format, and outlives the result.
     pub unsafe fn attach(&self, image: vk::Image, extent: vk::Extent2D) -> Result<Attachment> {
         let device = &self.gpu.0.device;
-        let whole = vk::ImageSubresourceRange::default().aspect_mask(vk::ImageAspectFlags::COLOR).level_count(1).layer_count(1);
+        let whole =
+            vk::ImageSubresourceRange::default().aspect_mask(vk::ImageAspectFlags::COLOR).level_count(1).layer_count(1);
         let info = vk::ImageViewCreateInfo::default().image(image).view_type(vk::ImageViewType::TYPE_2D);
         // SAFETY: the caller's contract.
         unsafe {
             let view = device.own(device.create_image_view(&info.format(self.format).subresource_range(whole), None)?);
-            let info = vk::FramebufferCreateInfo::default().render_pass(*self.pass).attachments(std::slice::from_ref(&*view));
-            let framebuffer = device.create_framebuffer(&info.width(extent.width).height(extent.height).layers(1), None)?;
+            let info =
+                vk::FramebufferCreateInfo::default().render_pass(*self.pass).attachments(std::slice::from_ref(&*view));
+            let framebuffer =
+                device.create_framebuffer(&info.width(extent.width).height(extent.height).layers(1), None)?;
             Ok(Attachment { framebuffer: device.own(framebuffer), _view: view, extent })
         }
     }
@@ -127,7 +130,10 @@ impl Frames {
         let mut submission = vk::SubmitInfo::default().command_buffers(std::slice::from_ref(&commands));
         if let Some(semaphores) = &present {
             let stages = &[vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT];
-            submission = submission.wait_semaphores(&semaphores[..1]).wait_dst_stage_mask(stages).signal_semaphores(&semaphores[1..]);
+            submission = submission
+                .wait_semaphores(&semaphores[..1])
+                .wait_dst_stage_mask(stages)
+                .signal_semaphores(&semaphores[1..]);
         }
         // SAFETY: the slot's last frame has finished, the queue is locked, and the rest is the caller's contract.
         let result = unsafe {
@@ -180,7 +186,8 @@ impl Frames {
         // SAFETY: the frame numbers follow the fences, the viewports were checked, and a failed frame is abandoned.
         unsafe {
             self.submit(present, |this, commands| {
-                let (started, frame) = (Instant::now(), Frame { recording: this.submitted + 1, finished: this.finished });
+                let (started, frame) =
+                    (Instant::now(), Frame { recording: this.submitted + 1, finished: this.finished });
                 let prepare = |(scene, camera): &Layer| this.renderer.prepare(commands, frame, scene, camera);
                 let views = layers.iter().map(prepare).collect::<Result<Vec<View>>>()?;
                 let device = &this.gpu.0.device;
@@ -208,7 +215,8 @@ impl Slot {
         unsafe {
             let pool = device.own(device.create_command_pool(&pool_info, None)?);
             let one = vk::CommandBufferAllocateInfo::default().command_pool(*pool).command_buffer_count(1);
-            let timestamps = (gpu.0.timestamp_bits > 0).then(|| device.create_query_pool(&query_info, None)).transpose()?;
+            let timestamps =
+                (gpu.0.timestamp_bits > 0).then(|| device.create_query_pool(&query_info, None)).transpose()?;
             Ok(Self {
                 timestamps: timestamps.map(|pool| device.own(pool)),
                 commands: device.allocate_command_buffers(&one)?[0],
@@ -227,7 +235,11 @@ fn clear_value(color: Color, format: vk::Format) -> vk::ClearValue {
     vk::ClearValue { color: vk::ClearColorValue { float32: [r, g, b, alpha] } }
 }
 
-fn clearing_pass(device: &Arc<Device>, format: vk::Format, final_layout: vk::ImageLayout) -> Result<Owned<vk::RenderPass>> {
+fn clearing_pass(
+    device: &Arc<Device>,
+    format: vk::Format,
+    final_layout: vk::ImageLayout,
+) -> Result<Owned<vk::RenderPass>> {
     use vk::{AccessFlags as Access, PipelineStageFlags as Stage};
     let attachments = [vk::AttachmentDescription::default()
         .format(format)
@@ -253,7 +265,8 @@ fn clearing_pass(device: &Arc<Device>, format: vk::Format, final_layout: vk::Ima
             .dst_stage_mask(Stage::TRANSFER)
             .dst_access_mask(Access::TRANSFER_READ),
     ];
-    let info = vk::RenderPassCreateInfo::default().attachments(&attachments).subpasses(&subpasses).dependencies(&dependencies);
+    let info =
+        vk::RenderPassCreateInfo::default().attachments(&attachments).subpasses(&subpasses).dependencies(&dependencies);
     // SAFETY: the description is complete.
     Ok(device.own(unsafe { device.create_render_pass(&info, None)? }))
 }

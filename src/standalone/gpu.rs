@@ -99,7 +99,10 @@ impl Gpu {
         let (raw, physical) = (&instance.raw, info.handle);
         // SAFETY: the physical device is this instance's.
         let (families, available) = unsafe {
-            (raw.get_physical_device_queue_family_properties(physical), raw.enumerate_device_extension_properties(physical)?)
+            (
+                raw.get_physical_device_queue_family_properties(physical),
+                raw.enumerate_device_extension_properties(physical)?,
+            )
         };
         let mut extensions: Vec<&CStr> = can_present.map(|_| khr::swapchain::NAME).into_iter().collect();
         let suits = |&(family, properties): &(u32, &vk::QueueFamilyProperties)| {
@@ -178,7 +181,8 @@ fn select(mut devices: Vec<DeviceInfo>, wanted: &str) -> Result<Vec<DeviceInfo>>
     if let Some(device) = wanted.parse().ok().and_then(|number: usize| devices.get(number)) {
         return Ok(vec![device.clone()]);
     }
-    let listed: Vec<String> = (0..).zip(&devices).map(|(number, device)| format!("{number}: {}", device.name)).collect();
+    let listed: Vec<String> =
+        (0..).zip(&devices).map(|(number, device)| format!("{number}: {}", device.name)).collect();
     let is_list_number = wanted.len() == 1 && wanted.parse::<u8>().is_ok();
     devices.retain(|device| !is_list_number && device.name.to_lowercase().contains(&wanted.to_lowercase()));
     if devices.is_empty() {

@@ -68,7 +68,9 @@ impl Instance {
         let info = info.enabled_extension_names(&extensions).enabled_layer_names(&layers);
         // SAFETY: the description is complete, and its names are static.
         let raw = unsafe { entry.create_instance(&info, None) }.map_err(|error| match error {
-            vk::Result::ERROR_LAYER_NOT_PRESENT => Error::NoDevice("the Vulkan validation layer is not installed".into()),
+            vk::Result::ERROR_LAYER_NOT_PRESENT => {
+                Error::NoDevice("the Vulkan validation layer is not installed".into())
+            }
             vk::Result::ERROR_INCOMPATIBLE_DRIVER => no_driver("none is installed that offers Vulkan 1.1".into()),
             vk::Result::ERROR_EXTENSION_NOT_PRESENT => no_driver("none can present to this display".into()),
             error => error.into(),

@@ -22,7 +22,9 @@ impl Offscreen {
         let limits = &gpu.0.device.limits;
         let max = limits.max_image_dimension2_d.min(limits.max_framebuffer_width).min(limits.max_framebuffer_height);
         if width.min(height) == 0 || width.max(height) > max {
-            return Err(Error::Invalid(format!("a {width}x{height} canvas is impossible: sides run from 1 to {max} pixels")));
+            return Err(Error::Invalid(format!(
+                "a {width}x{height} canvas is impossible: sides run from 1 to {max} pixels"
+            )));
         }
         let frames = Frames::new(gpu, FORMAT, vk::ImageLayout::TRANSFER_SRC_OPTIMAL)?;
         let extent = vk::Extent2D { width, height };
@@ -49,7 +51,8 @@ impl Offscreen {
         }
         let (device, extent) = (self.frames.gpu.0.device.clone(), self.attachment.extent);
         let size = 4 * extent.width as usize * extent.height as usize;
-        let mut buffer = Buffer::new(&device, "read-back", size, vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuToCpu)?;
+        let mut buffer =
+            Buffer::new(&device, "read-back", size, vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuToCpu)?;
         let color = vk::ImageSubresourceLayers::default().aspect_mask(vk::ImageAspectFlags::COLOR).layer_count(1);
         let whole = vk::BufferImageCopy::default().image_subresource(color).image_extent(extent.into());
         let (image, layout) = (self.image.handle(), vk::ImageLayout::TRANSFER_SRC_OPTIMAL);

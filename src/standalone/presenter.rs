@@ -69,18 +69,21 @@ impl<W: HasDisplayHandle + HasWindowHandle> Presenter<W> {
         let (Some(swapchain), Some(fitted)) = (&self.swapchain, self.fitted.take()) else { return Ok(None) };
         let acquired = *swapchain.acquired[self.frames.wait_for_slot()?];
         // SAFETY: the frame that last waited on the semaphore has finished.
-        let next = unsafe { swapchain.functions.acquire_next_image(swapchain.handle, u64::MAX, acquired, vk::Fence::null()) };
+        let next =
+            unsafe { swapchain.functions.acquire_next_image(swapchain.handle, u64::MAX, acquired, vk::Fence::null()) };
         let Some((index, acquired_suboptimal)) = unless_out_of_date(next)? else { return Ok(None) };
 
         let image = &swapchain.images[index as usize];
         let semaphores = Some([acquired, *image.drawn]);
         // SAFETY: the swapchain is kept until the queue is idle, and the image was just acquired.
-        let report = unsafe { self.frames.draw(&image.attachment, semaphores, background, layers) }.inspect_err(|_| {
-            // SAFETY: as above. An empty frame takes up the acquire's signal, so that the semaphore can be destroyed.
-            let _ = unsafe { self.frames.submit(semaphores, |_, _| Ok(())) };
-        })?;
+        let report =
+            unsafe { self.frames.draw(&image.attachment, semaphores, background, layers) }.inspect_err(|_| {
+                // SAFETY: as above. An empty frame takes up the acquire's signal, so that the semaphore can be destroyed.
+                let _ = unsafe { self.frames.submit(semaphores, |_, _| Ok(())) };
+            })?;
         let (waits, swapchains, indices) = ([*image.drawn], [swapchain.handle], [index]);
-        let info = vk::PresentInfoKHR::default().wait_semaphores(&waits).swapchains(&swapchains).image_indices(&indices);
+        let info =
+            vk::PresentInfoKHR::default().wait_semaphores(&waits).swapchains(&swapchains).image_indices(&indices);
         // SAFETY: the queue is locked, and the frame just submitted signals the semaphore.
         let presented = unsafe { swapchain.functions.queue_present(*self.frames.gpu.queue(), &info) };
         let Some(suboptimal) = unless_out_of_date(presented)? else { return Ok(None) };

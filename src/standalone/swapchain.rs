@@ -22,7 +22,11 @@ impl Surface {
     pub unsafe fn new(instance: &Arc<Instance>, display: RawDisplayHandle, window: RawWindowHandle) -> Result<Self> {
         // SAFETY: the caller's contract.
         let handle = unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, window, None)? };
-        Ok(Self { handle, functions: khr::surface::Instance::new(&instance.entry, &instance.raw), _instance: instance.clone() })
+        Ok(Self {
+            handle,
+            functions: khr::surface::Instance::new(&instance.entry, &instance.raw),
+            _instance: instance.clone(),
+        })
     }
 
     pub fn supports(&self, device: vk::PhysicalDevice, family: u32) -> bool {
@@ -36,7 +40,8 @@ impl Surface {
         // SAFETY: the device supports the surface.
         let offered = unsafe { self.functions.get_physical_device_surface_formats(device, self.handle)? };
         let is_offered = |&format: &F| offered.contains(&vk::SurfaceFormatKHR { format, color_space: COLOR_SPACE });
-        let preferred = [F::B8G8R8A8_UNORM, F::R8G8B8A8_UNORM, F::B8G8R8A8_SRGB, F::R8G8B8A8_SRGB, F::A2R10G10B10_UNORM_PACK32];
+        let preferred =
+            [F::B8G8R8A8_UNORM, F::R8G8B8A8_UNORM, F::B8G8R8A8_SRGB, F::R8G8B8A8_SRGB, F::A2R10G10B10_UNORM_PACK32];
         preferred.into_iter().find(is_offered).ok_or_else(|| Error::NoDevice("the window offers no sRGB format".into()))
     }
 }
@@ -70,10 +75,16 @@ impl Swapchain {
     ///
     /// # Safety
     /// `old` is null, or the surface's current swapchain. The surface outlives the result, and offers `frames`' format.
-    pub unsafe fn new(surface: &Surface, frames: &Frames, size: [u32; 2], old: vk::SwapchainKHR) -> Result<Option<Self>> {
+    pub unsafe fn new(
+        surface: &Surface,
+        frames: &Frames,
+        size: [u32; 2],
+        old: vk::SwapchainKHR,
+    ) -> Result<Option<Self>> {
         let opened = &frames.gpu.0;
         // SAFETY: the device supports the surface.
-        let able = unsafe { surface.functions.get_physical_device_surface_capabilities(opened.physical, surface.handle)? };
+        let able =
+            unsafe { surface.functions.get_physical_device_surface_capabilities(opened.physical, surface.handle)? };
         let (least, most) = (able.min_image_extent, able.max_image_extent);
         let extent = match able.current_extent.width {
             u32::MAX => vk::Extent2D {

@@ -27,5 +27,7 @@ impl Access {
 pub(crate) unsafe fn barrier(device: &ash::Device, commands: vk::CommandBuffer, before: Access, after: Access) {
     let memory = vk::MemoryBarrier::default().src_access_mask(before.1).dst_access_mask(after.1);
     // SAFETY: the caller's contract.
-    unsafe { device.cmd_pipeline_barrier(commands, before.0, after.0, vk::DependencyFlags::empty(), &[memory], &[], &[]) }
+    unsafe {
+        device.cmd_pipeline_barrier(commands, before.0, after.0, vk::DependencyFlags::empty(), &[memory], &[], &[])
+    }
 }

@@ -41,7 +41,12 @@ pub fn run(args: &BenchArgs, session: &Session) -> Result<()> {
             let view = DMat3::from_scale_angle_translation(DVec2::new(zoom, -zoom), 0.0, screen / 2.0);
             let camera = Camera::projective(view * turn, SIZE);
             let report = canvas.draw(Color::WHITE, &[(&scene, camera)])?;
-            Ok(Sample { frame: started.elapsed(), cpu: report.cpu_time, gpu: report.gpu_time, stats: report.views[0].stats })
+            Ok(Sample {
+                frame: started.elapsed(),
+                cpu: report.cpu_time,
+                gpu: report.gpu_time,
+                stats: report.views[0].stats,
+            })
         };
         (0..WARM_UP + args.frames).map(frame).collect::<Result<Vec<Sample>>>()
     })?;

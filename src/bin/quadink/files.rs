@@ -10,7 +10,9 @@ use quadink::{Font, Label};
 /// A font from its file, or else from the installed family of that name.
 pub fn font(name: &Path) -> Result<Font> {
     let is_file_name = name.components().count() > 1
-        || name.extension().is_some_and(|end| ["ttf", "otf", "ttc", "otc"].iter().any(|font| end.eq_ignore_ascii_case(font)));
+        || name
+            .extension()
+            .is_some_and(|end| ["ttf", "otf", "ttc", "otc"].iter().any(|font| end.eq_ignore_ascii_case(font)));
     Ok(match name.to_str() {
         Some(family) if !is_file_name && !name.is_file() => Font::installed(family)?,
         _ => Font::open(name)?,
@@ -33,7 +35,10 @@ pub fn text(path: &Path) -> Result<String> {
 
 /// Refuses a name that promises another format, before any work is done.
 pub fn check_png_name(path: &Path) -> Result<()> {
-    ensure!(path.extension().is_none_or(|end| end.eq_ignore_ascii_case("png")), "cannot write {path:?}: the output is a PNG");
+    ensure!(
+        path.extension().is_none_or(|end| end.eq_ignore_ascii_case("png")),
+        "cannot write {path:?}: the output is a PNG"
+    );
     Ok(())
 }
 

@@ -37,7 +37,8 @@ pub fn run(args: &RenderArgs, session: &Session) -> Result<()> {
     for &character in measures.missing {
         say(format!("warning: no font can draw {}", describe(character)));
     }
-    let fallbacks: BTreeSet<char> = view.fallbacks.iter().filter_map(|glyph| text[glyph.text_index..].chars().next()).collect();
+    let fallbacks: BTreeSet<char> =
+        view.fallbacks.iter().filter_map(|glyph| text[glyph.text_index..].chars().next()).collect();
     for character in fallbacks {
         let technique = format!("{:?}", Technique::from(args.technique)).to_lowercase();
         say(format!("warning: {} cannot take the {technique} here, and was drawn from cells", describe(character)));
@@ -54,7 +55,9 @@ fn describe(character: char) -> String {
 
 fn fonts(args: &RenderArgs) -> Result<Fonts> {
     let Some((first, rest)) = args.font.split_first() else { return Ok(Fonts::default()) };
-    let named = rest.iter().try_fold(Fonts::from(files::font(first)?), |all, name| files::font(name).map(|font| all.or(font)))?;
+    let named = rest
+        .iter()
+        .try_fold(Fonts::from(files::font(first)?), |all, name| files::font(name).map(|font| all.or(font)))?;
     Ok(if args.no_fallback { named } else { named.or(Font::bundled()) })
 }
 

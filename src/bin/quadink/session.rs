@@ -17,7 +17,11 @@ impl Session {
     }
 
     /// Runs `work` on a new canvas, then closes the device and checks that it went well.
-    pub fn offscreen<T>(&self, size: [u32; 2], work: impl FnOnce(&mut Offscreen) -> Result<T>) -> Result<(T, DeviceInfo)> {
+    pub fn offscreen<T>(
+        &self,
+        size: [u32; 2],
+        work: impl FnOnce(&mut Offscreen) -> Result<T>,
+    ) -> Result<(T, DeviceInfo)> {
         let result = {
             let gpu = Gpu::headless(&self.options)?;
             (work(&mut Offscreen::new(&gpu, size)?)?, gpu.info().clone())

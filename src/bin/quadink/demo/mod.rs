@@ -1,1 +1,55 @@
-pub fn run(_: &crate::args::DemoArgs, _: &crate::session::Session) -> anyhow::Result<()> { todo!() }
+//! The demo: three scenes, and what the user can do to them.
+
+mod anatomy;
+mod hud;
+mod orbit;
+mod page;
+mod sheet;
+mod specimen;
+mod state;
+mod window;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use winit::event_loop::EventLoop;
+
+use crate::args::DemoArgs;
+use crate::session::{Session, note_if_software};
+use crate::{files, say};
+use state::Demo;
+
+/// The window's first size, in logical pixels.
+const WINDOW: [u32; 2] = [1280, 800];
+
+pub fn run(args: &DemoArgs, session: &Session) -> Result<()> {
+    let scene = args.scene.unwrap_or_default();
+    let demo = Demo::new(scene, args.font.as_deref().map(files::font).transpose()?)?;
+    if let Some(path) = &args.output {
+        files::check_png_name(path)?;
+        return snapshot(demo, path, session);
+    }
+    match EventLoop::new() {
+        Ok(events) => window::run(events, demo, args.frames, session),
+        Err(_) if args.frames.is_some() => bail!("there is no display to present frames on"),
+        Err(_) => {
+            let path = PathBuf::from(format!("quadink-{scene:?}.png").to_lowercase());
+            snapshot(demo, &path, session)?;
+            say(format!("there is no display, so the scene was written to {}", path.display()));
+            Ok(())
+        }
+    }
+}
+
+fn snapshot(mut demo: Demo, path: &Path, session: &Session) -> Result<()> {
+    const DENSITY: f64 = 1.5;
+    let size = WINDOW.map(|side| (f64::from(side) * DENSITY) as u32);
+    demo.shows_help = false;
+    let (pixels, device) = session.offscreen(size, |canvas| {
+        canvas.draw(sheet::PAPER, &demo.layers(size, DENSITY)?)?;
+        Ok(canvas.read()?)
+    })?;
+    files::write_png(path, size, &pixels)?;
+    note_if_software(&device);
+    Ok(())
+}
