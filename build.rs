@@ -1,10 +1,12 @@
-//! Compiles each shader stage in `shaders/` to `$OUT_DIR/<name>.spv`.
+//! Compiles each shader stage in `shaders/` to SPIR-V in `$OUT_DIR`.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 const SHADERS: &str = "shaders";
+/// What each build of a shader adds to its name, and the macro that it defines.
+const VARIANTS: [(&str, &str); 2] = [("", "ANY_DRIVER"), (".lavapipe", "LAVAPIPE")];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={SHADERS}");
@@ -15,17 +17,22 @@ fn main() -> Result<(), Box<dyn Error>> {
         if !source.extension().is_some_and(|stage| stage == "vert" || stage == "frag") {
             continue;
         }
-        match compile(&source) {
-            Ok(spirv) => fs::write(out.join(format!("{}.spv", entry.file_name().to_string_lossy())), spirv)?,
-            // The compiler's lines have the form `file:line: error: ...`.
-            Err(error) => error.to_string().lines().for_each(|line| println!("cargo::error={}", line.trim())),
+        for (suffix, define) in VARIANTS {
+            match compile(&source, define) {
+                Ok(spirv) => fs::write(out.join(format!("{}{suffix}.spv", entry.file_name().display())), spirv)?,
+                Err(error) => {
+                    // The compiler's lines have the form `file:line: error: ...`.
+                    error.to_string().lines().for_each(|line| println!("cargo::error={}", line.trim()));
+                    break;
+                }
+            }
         }
     }
     Ok(())
 }
 
 #[cfg(feature = "shaderc")]
-fn compile(source: &Path) -> Result<Vec<u8>, Box<dyn Error>> {
+fn compile(source: &Path, define: &str) -> Result<Vec<u8>, Box<dyn Error>> {
     use shaderc::{CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv};
 
     let mut options = CompileOptions::new()?;
@@ -33,6 +40,7 @@ fn compile(source: &Path) -> Result<Vec<u8>, Box<dyn Error>> {
     options.set_optimization_level(OptimizationLevel::Performance);
     options.set_generate_debug_info();
     options.set_warnings_as_errors();
+    options.add_macro_definition(define, None);
     options.set_include_callback(|name, _, _, _| {
         let resolved_name = format!("{SHADERS}/{name}");
         let content = fs::read_to_string(&resolved_name).map_err(|error| error.to_string())?;
@@ -45,10 +53,10 @@ fn compile(source: &Path) -> Result<Vec<u8>, Box<dyn Error>> {
 }
 
 #[cfg(not(feature = "shaderc"))]
-fn compile(source: &Path) -> Result<Vec<u8>, Box<dyn Error>> {
+fn compile(source: &Path, define: &str) -> Result<Vec<u8>, Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed=GLSLC");
     let output = std::process::Command::new(env::var_os("GLSLC").unwrap_or("glslc".into()))
-        .args(["--target-env=vulkan1.1", "-O", "-g", "-Werror", "-o", "-"])
+        .args(["--target-env=vulkan1.1", "-O", "-g", "-Werror", &format!("-D{define}"), "-o", "-"])
         .arg(source)
         .output()
         .map_err(|error| {

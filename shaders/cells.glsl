@@ -4,8 +4,6 @@ const uint JOINS_AT_START = 1;
 const uint JOINS_AT_END = 2;
 const uint LAST = 4;
 
-vec2 unpack_point(uint word) { return vec2(word & 0xffffu, word >> 16); }
-
 // The signed area of the unit square that lies left of a quadratic which is monotone in x and y.
 float area_left_of(vec2 from, vec2 control, vec2 to) {
     vec2 first = control - from;
@@ -36,9 +34,9 @@ float area_left_of(vec2 from, vec2 control, vec2 to) {
 
 // `center` and `sides` are in cells.
 float cells_coverage(vec2 center, vec2 sides) {
-    uvec2 grid = form_grid();
-    uvec2 cell = uvec2(min(ivec2(max(center, 0.0)), ivec2(grid) - 1));
-    uint word = heap[form_start() + cell.y * grid.x + cell.x];
+    vec2 grid = form_grid();
+    vec2 cell = clamp(floor(center), vec2(0.0), grid - 1.0);
+    uint word = heap[form_start() + to_index(cell.y * grid.x + cell.x)];
     float coverage = float(int(word << 24) >> 24);
     uint next = word >> 8;
     if (next != 0) {
@@ -48,9 +46,9 @@ float cells_coverage(vec2 center, vec2 sides) {
         do {
             entry = heap[form_start() + next++];
             uint piece = form_start() + (entry >> 8);
-            vec2 from = (unpack_point(heap[piece]) - middle) * scale + 0.5;
-            vec2 control = (unpack_point(heap[piece + 1]) - middle) * scale + 0.5;
-            vec2 to = (unpack_point(heap[piece + 2]) - middle) * scale + 0.5;
+            vec2 from = (unpack_pair(heap[piece]) - middle) * scale + 0.5;
+            vec2 control = (unpack_pair(heap[piece + 1]) - middle) * scale + 0.5;
+            vec2 to = (unpack_pair(heap[piece + 2]) - middle) * scale + 0.5;
             coverage += area_left_of(from, control, to);
             coverage += (entry & JOINS_AT_START) != 0 ? clamp(from.y, 0.0, 1.0) : 0.0;
             coverage -= (entry & JOINS_AT_END) != 0 ? clamp(to.y, 0.0, 1.0) : 0.0;

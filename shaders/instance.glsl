@@ -1,6 +1,8 @@
 // What vertex shaders read: a glyph in view, the plane that it lies on, and the form that it is drawn from.
 
+#define VARYING out
 #include "target.glsl"
+#include "varyings.glsl"
 
 struct FormHeader {
     vec2 origin;
@@ -32,16 +34,13 @@ layout(set = 0, binding = 0, std430) readonly buffer Headers { FormHeader header
 layout(set = 0, binding = 1, std430) readonly buffer Placements { Placement placements[]; };
 layout(set = 0, binding = 2, std430) readonly buffer Instances { Instance instances[]; };
 
-layout(location = 0) out vec2 v_point;
-layout(location = 1) flat out uvec4 v_form;
-layout(location = 2) flat out vec4 v_color;
-
 // Writes every output but v_point, for a vertex at `point`, in ems from the glyph's origin.
 void place(Instance instance, Placement placement, FormHeader header, vec2 point) {
     vec2 on_plane = instance.position + point;
     // Triangles meet without gaps only if equal points give equal positions, whatever the optimiser prefers.
     precise vec4 clip = placement.origin + placement.x_axis * on_plane.x + placement.y_axis * on_plane.y;
     gl_Position = clip;
-    v_form = uvec4(instance.form + HEADER_WORDS, header.grid, floatBitsToUint(header.units_per_cell), placement.boxes);
+    uvec4 form = uvec4(instance.form + HEADER_WORDS, header.grid, floatBitsToUint(header.units_per_cell), placement.boxes);
+    v_form = uintBitsToFloat(form | FLOAT_TAGS);
     v_color = target_color(placement.color);
 }

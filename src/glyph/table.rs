@@ -6,13 +6,15 @@ use super::{FormHeader, Outline};
 
 /// The most texels in one table. Sums are `f32`, and beyond this a pixel's share would be lost in their rounding.
 const MAX_TEXELS: f64 = 1.0e6;
+/// The shaders have thirteen bits for the count of rows.
+const MAX_TEXELS_ACROSS: f64 = 8191.0;
 /// How far a chord may stray from its curve, in texels.
 const FLATNESS: f64 = 0.004;
 
 pub(super) fn build(outline: &Outline, per_em: u16) -> Option<Vec<u32>> {
     let scale = f64::from(per_em) * outline.unit;
     let texels = (outline.extent * scale).ceil().max(DVec2::ONE);
-    if texels.element_product() > MAX_TEXELS || texels.max_element() > f64::from(u16::MAX) {
+    if texels.element_product() > MAX_TEXELS || texels.max_element() > MAX_TEXELS_ACROSS {
         return None;
     }
     let grid: UVec2 = texels.as_uvec2();

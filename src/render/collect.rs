@@ -25,6 +25,7 @@ pub(super) struct Collector<'a> {
     pub stats: &'a mut Stats,
     pub fallbacks: &'a mut Vec<Fallback>,
     pub frame: u64,
+    pub guard_band: DVec2,
 }
 
 /// A label in view.
@@ -97,7 +98,7 @@ impl Collector<'_> {
         glyphs: impl IntoIterator<Item = &'g PlacedGlyph>,
     ) {
         let placement = self.list.placements.len() as u32;
-        self.list.placements.push(place(seen, run.origin + base, detail));
+        self.list.placements.push(place(seen, run.origin + base, detail, self.guard_band));
         let wanted = detail.wanted.filter(|&form| form != Form::Mesh || seen.allows_meshes);
         for glyph in glyphs {
             let mut find = |form: Form| (form, self.cache.find(&run.source, glyph.id, form, self.frame));
@@ -129,12 +130,13 @@ impl Collector<'_> {
     }
 }
 
-fn place(seen: &Seen, origin: DVec2, detail: &Detail) -> Placement {
+fn place(seen: &Seen, origin: DVec2, detail: &Detail, guard_band: DVec2) -> Placement {
     let (label, projection) = (&seen.placed.label, &seen.projection);
     let columns = [projection.clip(origin), projection.x_axis, projection.y_axis];
     // Any multiple of clip coordinates is the same point. This one suits `f32`, whatever the world's units.
     let depth: f64 = columns.iter().map(|column| column.w.abs()).sum();
-    let [origin, x_axis, y_axis] = columns.map(|column| (column / depth).as_vec4());
+    let [origin, x_axis, y_axis] =
+        columns.map(|column| (column / (depth * guard_band.extend(1.0).extend(1.0))).as_vec4());
     let color = if label.highlighted { label.highlight_color } else { label.color };
     Placement {
         origin,

@@ -206,10 +206,11 @@ impl Renderer {
         let idle = in_flight.map(|slot| slot.listed - 1).fold(frame.finished, u64::min);
         let Slot { inputs, list, stats, fallbacks, .. } = &mut self.slots[index];
         *inputs = None;
-        let mut uploads = Vec::new();
+        let (mut uploads, guard_band) = (Vec::new(), view::guard_band(&self.device, camera.viewport));
         // A pass that finds forms missing requests them, and one that finds them refused requests cells.
         let built = loop {
-            Collector { cache: &mut self.cache, list, stats, fallbacks, frame: frame.recording }.collect(scene, camera);
+            Collector { cache: &mut self.cache, list, stats, fallbacks, frame: frame.recording, guard_band }
+                .collect(scene, camera);
             if !self.cache.has_requests() {
                 break Ok(());
             }

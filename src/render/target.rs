@@ -15,6 +15,7 @@ macro_rules! spirv {
 
 /// Vertex and fragment shaders.
 pub(super) const QUAD_SHADERS: [&[u8]; 2] = [spirv!("quad.vert"), spirv!("quad.frag")];
+pub(super) const LAVAPIPE_QUAD_SHADERS: [&[u8]; 2] = [spirv!("quad.vert.lavapipe"), spirv!("quad.frag.lavapipe")];
 pub(super) const MESH_SHADERS: [&[u8]; 2] = [spirv!("mesh.vert"), spirv!("mesh.frag")];
 
 /// The pass that a [`Target`] draws in: a subpass with one colour attachment.
@@ -85,7 +86,8 @@ impl Target {
             let vertex = Shader::new(device, vk::ShaderStageFlags::VERTEX, vertex)?;
             Shader::new(device, vk::ShaderStageFlags::FRAGMENT, fragment).map(|fragment| [vertex, fragment])
         };
-        let (quad, mesh) = (load(QUAD_SHADERS)?, load(MESH_SHADERS)?);
+        let (quad, mesh) =
+            (load(if device.is_lavapipe { LAVAPIPE_QUAD_SHADERS } else { QUAD_SHADERS })?, load(MESH_SHADERS)?);
         let pass = PassState { render_pass: info.render_pass, subpass: info.subpass, samples: info.samples };
         let (linear, multisampled) =
             (blends_linear_light(info.color_format), info.samples != vk::SampleCountFlags::TYPE_1);

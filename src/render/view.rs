@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk;
+use glam::DVec2;
 use gpu_allocator::MemoryLocation;
 
 use super::draw_list::{Draw, DrawList};
@@ -11,7 +12,20 @@ use crate::vulkan::{Buffer, Device, StorageLayout, StorageSet};
 use crate::{Camera, Error, LabelId, Result, Viewport};
 
 /// The quads that sixteen-bit indices reach, short of the index that restarts a strip.
-const QUADS_PER_DRAW: u32 = (1 << 14) - 1;
+const MAX_QUADS_PER_DRAW: u32 = (1 << 14) - 1;
+/// lavapipe works through 1,023 indices at a time, and finds rectangles only in a stretch that holds whole quads.
+const LAVAPIPE_QUADS_PER_DRAW: u32 = 170;
+
+fn quads_per_draw(device: &Device) -> u32 {
+    if device.is_lavapipe { LAVAPIPE_QUADS_PER_DRAW } else { MAX_QUADS_PER_DRAW }
+}
+
+/// How many times wider and higher than the camera's the Vulkan viewport is. The scissor trims it. Glyphs at the border
+/// then need no clipping, which is slow in software and rounds their vertices.
+pub(super) fn guard_band(device: &Device, viewport: Viewport) -> DVec2 {
+    let room = DVec2::from(device.limits.max_viewport_dimensions.map(f64::from)) / viewport.size();
+    room.floor().min(DVec2::splat(2.0))
+}
 
 /// One scene through one camera, ready to draw in the frame that it was prepared for.
 #[derive(Clone, Debug)]
@@ -102,7 +116,7 @@ impl Slot {
     pub unsafe fn publish(&mut self, device: &Arc<Device>, heap: vk::Buffer) -> Result<usize> {
         let DrawList { placements, instances, draws, .. } = &self.list;
         let calls = |draw: &Draw| match draw {
-            Draw::Quads { instances, .. } => instances.len().div_ceil(QUADS_PER_DRAW as usize),
+            Draw::Quads { instances, .. } => instances.len().div_ceil(quads_per_draw(device) as usize),
             Draw::Mesh { .. } => 1,
         };
         self.stats.draws = draws.iter().map(calls).sum();
@@ -141,7 +155,7 @@ impl Slot {
     /// `commands` is recording inside a pass that suits `target`, in a frame for which the slot was prepared.
     pub unsafe fn draw(
         &self,
-        device: &ash::Device,
+        device: &Device,
         commands: vk::CommandBuffer,
         layout: vk::PipelineLayout,
         quad_indices: vk::Buffer,
@@ -151,7 +165,10 @@ impl Slot {
         let Viewport { x, y, width, height } = camera.viewport;
         let scissor =
             vk::Rect2D { offset: vk::Offset2D { x: x.into(), y: y.into() }, extent: vk::Extent2D { width, height } };
-        let viewport = vk::Viewport::default().x(x.into()).y(y.into()).width(width as f32).height(height as f32);
+        let size = camera.viewport.size() * guard_band(device, camera.viewport);
+        let corner = DVec2::new(x.into(), y.into()) - (size - camera.viewport.size()) / 2.0;
+        let viewport =
+            vk::Viewport::default().x(corner.x as f32).y(corner.y as f32).width(size.x as f32).height(size.y as f32);
         let graphics = vk::PipelineBindPoint::GRAPHICS;
         let mut bound = None;
         // SAFETY: the caller's contract; every draw is within the buffers that `publish` bound.
@@ -169,8 +186,8 @@ impl Slot {
                 match draw {
                     Draw::Quads { program, instances } => {
                         bind(*program, quad_indices, vk::IndexType::UINT16);
-                        for first in instances.clone().step_by(QUADS_PER_DRAW as usize) {
-                            let count = QUADS_PER_DRAW.min(instances.end - first);
+                        for first in instances.clone().step_by(quads_per_draw(device) as usize) {
+                            let count = quads_per_draw(device).min(instances.end - first);
                             device.cmd_draw_indexed(commands, 6 * count, 1, 0, 4 * first as i32, 0);
                         }
                     }
@@ -195,7 +212,7 @@ impl Slot {
 /// Two triangles for each four vertices. Instancing so small a shape would leave most of a GPU's vertex lanes idle.
 pub(super) fn quad_indices(device: &Arc<Device>) -> Result<Buffer> {
     let indices: Vec<u16> =
-        (0..QUADS_PER_DRAW as u16).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|i| 4 * quad + i)).collect();
+        (0..quads_per_draw(device) as u16).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|i| 4 * quad + i)).collect();
     let usage = vk::BufferUsageFlags::INDEX_BUFFER;
     let mut buffer = Buffer::new(device, "quad indices", 2 * indices.len(), usage, MemoryLocation::CpuToGpu)?;
     buffer.write(0, &indices);

@@ -10,6 +10,7 @@ pub(crate) struct Device {
     raw: ash::Device,
     allocator: Arc<Mutex<Allocator>>,
     pub limits: vk::PhysicalDeviceLimits,
+    pub is_lavapipe: bool,
 }
 
 impl Device {
@@ -34,8 +35,10 @@ impl Device {
             })?)),
         };
         // SAFETY: the caller vouches for the handles.
-        let limits = unsafe { instance.get_physical_device_properties(physical) }.limits;
-        Ok(Arc::new(Self { raw: raw.clone(), allocator, limits }))
+        let properties = unsafe { instance.get_physical_device_properties(physical) };
+        let is_lavapipe = properties.vendor_id == vk::VendorId::MESA.as_raw() as u32
+            && properties.device_type == vk::PhysicalDeviceType::CPU;
+        Ok(Arc::new(Self { raw: raw.clone(), allocator, limits: properties.limits, is_lavapipe }))
     }
 
     pub(super) fn allocator(&self) -> MutexGuard<'_, Allocator> {
