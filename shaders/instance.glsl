@@ -7,10 +7,9 @@
 struct FormHeader {
     vec2 origin;
     vec2 size;
-    float squares_per_em;
+    vec2 squares_per_em;
     uint grid;
     float units_per_cell;
-    uint padding;
 };
 
 struct Placement {

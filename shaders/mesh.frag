@@ -27,7 +27,10 @@ void main() {
         coverage = footprint_coverage(v_point, dx, dy);
     } else if (v_sign != 0.0) {
         vec2 gradient = 2.0 * uv.x * vec2(dx.x, dy.x) - vec2(dx.y, dy.y);
-        coverage = half_plane_coverage((uv.y - uv.x * uv.x) * v_sign, gradient);
+        // Across a pixel, a curve lies on average this far inside its tangent.
+        float u_along_edge = dx.x * gradient.y - dy.x * gradient.x;
+        float sag = u_along_edge * u_along_edge / max(12.0 * dot(gradient, gradient), 1e-30);
+        coverage = half_plane_coverage((uv.y - uv.x * uv.x - sag) * v_sign, gradient);
     }
     out_color = paint(v_color, coverage);
 }

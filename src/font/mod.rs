@@ -13,7 +13,8 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use harfrust::font::Blob;
-use ttf_parser::{Face, GlyphId, RawFace, name_id};
+use kurbo::Shape as _;
+use ttf_parser::{Face, RawFace, name_id};
 
 pub use list::Fonts;
 pub(crate) use shaping::{ShapedGlyph, Shaper};
@@ -97,7 +98,7 @@ impl Font {
             name: names.find_map(|name| name.to_string()).unwrap_or_else(|| "Unnamed".into()),
             index,
             units_per_em: face.units_per_em().into(),
-            metrics: Metrics::of(&face),
+            metrics: Metrics::of(&face, &data, index),
             shaping: shaping::Tables::new(data.clone(), index).ok_or("the file is damaged")?,
             ink: (0..face.number_of_glyphs()).map(|_| OnceLock::new()).collect(),
             data,
@@ -152,7 +153,7 @@ fn check_whole(data: &[u8], index: u32) -> Result<(), &'static str> {
 }
 
 impl Metrics {
-    fn of(face: &Face) -> Self {
+    fn of(face: &Face, data: &[u8], index: u32) -> Self {
         let ems = |units: i16| f64::from(units) / f64::from(face.units_per_em());
         let (ascender, descender) = match (ems(face.ascender()), ems(face.descender())) {
             (ascender, descender) if ascender > descender => (ascender, descender),
@@ -160,7 +161,7 @@ impl Metrics {
         };
         // Older fonts do not state these heights, so a flat-topped letter is measured.
         let height = |stated: Option<i16>, letter: char| {
-            let measured = || Some(face.tables().glyf?.bbox(face.glyph_index(letter).unwrap_or(GlyphId(0)))?.y_max);
+            let measured = || Some(outline::read(data, index, face.glyph_index(letter)?.0)?.bounding_box().y1 as i16);
             stated.filter(|&units| units > 0).or_else(measured).filter(|&units| units > 0).map(ems)
         };
         Self {

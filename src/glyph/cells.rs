@@ -28,6 +28,8 @@ pub(super) const LAST: u32 = 4;
 
 /// A very large glyph gets larger cells, not more.
 const MAX_CELLS_ACROSS: f64 = 160.0;
+/// Coarse cells are made half the size of a box, which shortens their lists. Fine ones would gain only bulk.
+const SPLIT_CELLS_BELOW: u16 = 64;
 /// Room for rounding in a shader's idea of its box.
 const SLACK: f64 = 1.02;
 
@@ -40,7 +42,7 @@ struct Crossing {
 pub(super) fn build(outline: &Outline, per_em: u16) -> Vec<u32> {
     let longest = outline.extent.max_element().max(1.0);
     let box_side = (1.0 / (f64::from(per_em) * outline.unit)).min(2.0 * longest);
-    let side = box_side.max(longest / MAX_CELLS_ACROSS);
+    let side = (if per_em < SPLIT_CELLS_BELOW { 0.5 * box_side } else { box_side }).max(longest / MAX_CELLS_ACROSS);
     let margin = 0.5 * box_side * SLACK;
     let grid = (outline.extent / side).ceil().as_uvec2().max(UVec2::ONE);
     let (columns, rows) = (grid.x as usize, grid.y as usize);
@@ -65,7 +67,7 @@ pub(super) fn build(outline: &Outline, per_em: u16) -> Vec<u32> {
     for (row, crossings) in crossings.iter().enumerate() {
         encoder.row(row * columns..(row + 1) * columns, heights(row), crossings);
     }
-    let mut words = FormHeader::words(outline, 1.0 / (side * outline.unit), grid, side);
+    let mut words = FormHeader::words(outline, DVec2::splat(1.0 / (side * outline.unit)), grid, side);
     words.append(&mut encoder.words);
     words
 }

@@ -1,6 +1,6 @@
 //! The Loop-Blinn mesh: one triangulation of the glyph and its margin, so that every pixel is shaded once.
 //!
-//! Its words are the finest cells, which corners use; then the vertices; then the indices. An index is the
+//! Its words are cells, which corners use; then the vertices; then the indices. An index is the
 //! offset of its vertex, which is a multiple of four, with the triangle's sign in the two spare bits.
 
 use bytemuck::{Pod, Zeroable};
@@ -53,9 +53,9 @@ pub(crate) struct MeshVertex {
 
 pub(super) fn build(outline: &Outline) -> Option<Built> {
     let triangles = triangulate(outline)?;
-    let mut words = cells::build(outline, Form::FINEST_CELLS);
+    let mut words = cells::build(outline, Form::MESH_CELLS);
     words.resize(words.len().next_multiple_of(4), 0);
-    let cells_per_em = f64::from(FormHeader::of(&words).squares_per_em);
+    let cells_per_em = FormHeader::of(&words).squares_per_em.as_dvec2();
     let mut offsets = FxHashMap::<[u32; 4], u32>::default();
     let mut indices = Vec::with_capacity(3 * triangles.len());
     for triangle in &triangles {

@@ -13,9 +13,11 @@ mod sleeve;
 mod table;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, Vec2};
+use glam::{DVec2, UVec2, Vec2};
 
 pub use anatomy::Anatomy;
+#[cfg(test)]
+pub(crate) use mesh::MeshVertex;
 pub use mesh::{Triangle, TriangleKind};
 pub(crate) use outline::Outline;
 
@@ -36,8 +38,8 @@ pub(crate) enum Form {
 impl Form {
     /// The farthest, in ems, that a pixel may reach from its centre for the mesh to be right.
     pub const MESH_REACH: f64 = sleeve::MARGIN;
-    /// The finest cells, which are also those under a mesh's corners.
-    pub const FINEST_CELLS: u16 = 64;
+    /// The cells under a mesh's corners.
+    pub const MESH_CELLS: u16 = 64;
 
     /// The form's words, or `None` for a glyph too intricate for a mesh or too large for a table. Cells always build.
     pub fn build(self, outline: &Outline) -> Option<Built> {
@@ -63,25 +65,23 @@ pub(crate) struct FormHeader {
     pub origin: Vec2,
     /// The size of the ink, in ems.
     pub size: Vec2,
-    pub squares_per_em: f32,
+    pub squares_per_em: Vec2,
     /// Columns in the low half and rows in the high half.
     pub grid: u32,
     /// Outline units along a cell's side; zero for a table.
     pub units_per_cell: f32,
-    pub padding: u32,
 }
 
 impl FormHeader {
     pub const WORDS: usize = size_of::<Self>() / 4;
 
-    fn words(outline: &Outline, squares_per_em: f64, grid: UVec2, units_per_cell: f64) -> Vec<u32> {
+    fn words(outline: &Outline, squares_per_em: DVec2, grid: UVec2, units_per_cell: f64) -> Vec<u32> {
         let header = Self {
             origin: outline.origin.as_vec2(),
             size: outline.size().as_vec2(),
-            squares_per_em: squares_per_em as f32,
+            squares_per_em: squares_per_em.as_vec2(),
             grid: grid.x | grid.y << 16,
             units_per_cell: units_per_cell as f32,
-            padding: 0,
         };
         bytemuck::cast_slice(&[header]).to_vec()
     }
@@ -90,6 +90,3 @@ impl FormHeader {
         bytemuck::cast_slice(&words[..Self::WORDS])[0]
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -12,8 +12,9 @@ const MAX_TEXELS_ACROSS: f64 = 8191.0;
 const FLATNESS: f64 = 0.004;
 
 pub(super) fn build(outline: &Outline, per_em: u16) -> Option<Vec<u32>> {
-    let scale = f64::from(per_em) * outline.unit;
-    let texels = (outline.extent * scale).ceil().max(DVec2::ONE);
+    // The grid fits the ink exactly, so no ink is smeared outside the quad and the outermost edges stay sharp.
+    let texels = (outline.size() * f64::from(per_em)).ceil().max(DVec2::ONE);
+    let scale = texels / outline.extent.max(DVec2::ONE);
     if texels.element_product() > MAX_TEXELS || texels.max_element() > MAX_TEXELS_ACROSS {
         return None;
     }
@@ -28,7 +29,7 @@ pub(super) fn build(outline: &Outline, per_em: u16) -> Option<Vec<u32>> {
         }
     }
 
-    let mut words = FormHeader::words(outline, per_em.into(), grid, 0.0);
+    let mut words = FormHeader::words(outline, scale / outline.unit, grid, 0.0);
     let mut sums = vec![0.0; columns + 1];
     words.reserve((columns + 1) * (grid.y as usize + 1));
     words.extend(sums.iter().map(|_| 0));

@@ -7,14 +7,17 @@ use crate::glyph::Form;
 use crate::scene::{Footprint, Footprints};
 
 /// The area table is fastest up to this many pixels an em, and the mesh from this many.
-const TABLE_UP_TO: f64 = 24.0;
-const MESH_FROM: f64 = 200.0;
+const TABLE_UP_TO: f64 = 25.6;
+const MESH_FROM: f64 = 420.0;
 /// Texels that a table needs along the side of a box.
 const TEXELS_PER_BOX: f64 = 5.0;
+const FINEST_CELLS: f64 = 128.0;
 const COARSEST_TABLE: f64 = 8.0;
 const FINEST_TABLE: f64 = 1024.0;
 /// How much a box's neglect of slant may add to the spread across a sliver, as a share of the true spread.
 const SLANT_TOLERANCE: f64 = 0.25;
+/// Within about three degrees of 45.
+const DIAGONAL: f64 = 0.075;
 const MAX_BOXES: u32 = 16;
 /// Text on which a pixel spans more ems than this leaves no trace.
 const MAX_FOOTPRINT: f64 = 1.0e4;
@@ -57,9 +60,9 @@ impl Detail {
         }
 
         let (scale, least_scale) = (1.0 / least.min_element(), 1.0 / greatest.max_element());
-        let cells_per_em = (least_scale as u16).min(Form::FINEST_CELLS).checked_ilog2().map_or(0, |log| 1 << log);
+        let cells_per_em = level_at_most(least_scale.min(FINEST_CELLS));
         let cells = Form::Cells { per_em: cells_per_em };
-        let mesh = (reach <= Form::MESH_REACH && cells_per_em == Form::FINEST_CELLS).then_some(Form::Mesh);
+        let mesh = (reach <= Form::MESH_REACH && cells_per_em >= Form::MESH_CELLS).then_some(Form::Mesh);
         let wanted = match technique {
             Technique::Auto if scale <= TABLE_UP_TO => table(scale),
             Technique::Auto if reach * MESH_FROM <= 0.5_f64.sqrt() => mesh,
@@ -71,13 +74,22 @@ impl Detail {
     }
 }
 
-/// The coarsest table that is fine enough. There are two to an octave, so that zooming builds few and none is far too large.
+/// Zero, then 1, 2, 3, 4, 6, 8, 12 and so on. With two to an octave, zooming builds few and none is far from the best.
+fn levels() -> impl Iterator<Item = u16> {
+    (0..3).chain((0..10).flat_map(|octave| [3 << octave, 4 << octave]))
+}
+
+fn level_at_most(limit: f64) -> u16 {
+    levels().take_while(|&level| f64::from(level) <= limit).last().unwrap_or(0)
+}
+
+/// The coarsest table that is fine enough.
 fn table(scale: f64) -> Option<Form> {
     let needed = (scale * TEXELS_PER_BOX).max(COARSEST_TABLE);
-    (needed <= FINEST_TABLE).then(|| {
-        let octave = (needed.ceil() as u16).next_power_of_two();
-        Form::Table { per_em: if f64::from(octave / 4 * 3) >= needed { octave / 4 * 3 } else { octave } }
-    })
+    levels()
+        .find(|&level| f64::from(level) >= needed)
+        .filter(|_| needed <= FINEST_TABLE)
+        .map(|per_em| Form::Table { per_em })
 }
 
 /// The fewest parts of a pixel that are each close to an upright box on the glyph.
@@ -86,7 +98,10 @@ fn table(scale: f64) -> Option<Form> {
 fn split(&Footprint { dx, dy }: &Footprint) -> UVec2 {
     let (spread, area) = (dx.length_squared() + dy.length_squared(), dx.perp_dot(dy));
     let spread_across = 2.0 * area * area / (spread + (spread * spread - 4.0 * area * area).max(0.0).sqrt());
-    let mut boxes = UVec2::ONE;
+    // Near 45°, whole boxes would beat against the pixel grid along every stem, and thin ones would vary in weight.
+    let is_diagonal = |along: DVec2| (along.x.abs() - along.y.abs()).abs() < DIAGONAL * along.length();
+    let beats = is_diagonal(DVec2::new(dx.x, dy.x)) || is_diagonal(DVec2::new(dx.y, dy.y));
+    let mut boxes = UVec2::splat(if beats { 2 } else { 1 });
     loop {
         let (a, b) = (dx / f64::from(boxes.x), dy / f64::from(boxes.y));
         let (slant_x, slant_y) = (a.element_product(), b.element_product());

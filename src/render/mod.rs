@@ -233,4 +233,4 @@ impl Renderer {
 }
 
 #[cfg(test)]
-mod tests;
+mod reflection;

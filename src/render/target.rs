@@ -15,7 +15,7 @@ macro_rules! spirv {
 
 /// Vertex and fragment shaders.
 pub(super) const QUAD_SHADERS: [&[u8]; 2] = [spirv!("quad.vert"), spirv!("quad.frag")];
-pub(super) const LAVAPIPE_QUAD_SHADERS: [&[u8]; 2] = [spirv!("quad.vert.lavapipe"), spirv!("quad.frag.lavapipe")];
+const LAVAPIPE_QUAD_SHADERS: [&[u8]; 2] = [spirv!("quad.vert.lavapipe"), spirv!("quad.frag.lavapipe")];
 pub(super) const MESH_SHADERS: [&[u8]; 2] = [spirv!("mesh.vert"), spirv!("mesh.frag")];
 
 /// The pass that a [`Target`] draws in: a subpass with one colour attachment.

@@ -1,5 +1,7 @@
 use glam::{DMat3, DMat4, DVec2, DVec4};
 
+use crate::Bounds;
+
 /// A rectangle of a framebuffer, in pixels from its top left corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Viewport {
@@ -57,7 +59,11 @@ impl Camera {
         let viewport = viewport.into();
         let to_clip =
             DMat3::from_scale_angle_translation(2.0 / viewport.size(), 0.0, DVec2::NEG_ONE) * pixels_from_plane;
-        let [x, y, w] = [to_clip.x_axis, to_clip.y_axis, to_clip.z_axis].map(|c| DVec4::new(c.x, c.y, 0.5 * c.z, c.z));
-        Self::new(DMat4::from_cols(x, y, DVec4::ZERO, w), viewport)
+        // Clipping needs a near plane short of the eye. This one is nearer than anything that the viewport shows.
+        let screen = Bounds { min: DVec2::NEG_ONE, max: DVec2::ONE };
+        let closeness = screen.corners().map(|corner| to_clip.inverse().row(2).dot(corner.extend(1.0)));
+        let near = Some(0.5 / closeness.into_iter().fold(0.0, f64::max)).filter(|near| near.is_finite()).unwrap_or(0.0);
+        let [x, y, w] = [to_clip.x_axis, to_clip.y_axis, to_clip.z_axis].map(|c| DVec4::new(c.x, c.y, c.z, c.z));
+        Self::new(DMat4::from_cols(x, y, DVec4::ZERO, w - DVec4::Z * near), viewport)
     }
 }

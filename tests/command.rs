@@ -1,0 +1,169 @@
+//! The `quadink` command, as its users call it.
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+use quadink::glam::DMat3;
+
+use crate::support::exact::{self, Error, SLANTED};
+use crate::support::{alphas, device_name, installed, installed_path, upright};
+
+pub fn quadink(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_quadink"));
+    command.current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    // Mesa complains on standard error if this is not set.
+    command.env("XDG_RUNTIME_DIR", folder).args(["--validate", "--device", &device_name()]);
+    command
+}
+
+pub fn read_png(path: &Path) -> (Vec<[u8; 4]>, [u32; 2]) {
+    let mut reader = png::Decoder::new(std::io::Cursor::new(std::fs::read(path).unwrap())).read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let info = reader.next_frame(&mut bytes).unwrap();
+    (bytes.as_chunks().0.to_vec(), [info.width, info.height])
+}
+
+#[track_caller]
+fn succeeded(output: Output) -> String {
+    let stderr = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success(), "{stderr}");
+    stderr
+}
+
+/// The picture, its size, and what was said on standard error.
+fn render(folder: &Path, args: &[&str]) -> (Vec<[u8; 4]>, [u32; 2], String) {
+    let said = succeeded(quadink(folder).args(["render", "-o", "out.png"]).args(args).output().unwrap());
+    let (pixels, size) = read_png(&folder.join("out.png"));
+    (pixels, size, said)
+}
+
+#[test]
+fn origin_rotation_and_transform_apply_in_that_order() {
+    let (folder, (font, bytes)) = (tempfile::tempdir().unwrap(), installed("DejaVuSans.ttf"));
+    let path = installed_path("DejaVuSans.ttf");
+    let args =
+        "--text=R --size=70.5 --canvas=120x100 --origin 40.25,80.5 --rotate -20 --background=transparent --color=teal";
+    let more = ["--font", path.to_str().unwrap(), "--transform", "-1,-0.2,9,0,-0.8,-4,-0.002,0,-1"];
+    let (pixels, size, _) = render(folder.path(), &[args.split(' ').collect(), more.to_vec()].concat());
+    let warp = DMat3::from_cols_array(&[1.0, 0.2, -9.0, 0.0, 0.8, 4.0, 0.002, 0.0, 1.0]).transpose();
+    let map = warp * upright(70.5, 40.25, 80.5) * DMat3::from_angle(-20_f64.to_radians());
+    let due = exact::fill(&exact::glyph_path(&bytes, font.glyph('R').unwrap()), map, size);
+    Error::of(&alphas(&pixels), &due).assert_within(SLANTED, "R");
+    assert!(pixels.contains(&[0, 128, 128, 255]));
+}
+
+#[test]
+fn a_fitted_canvas_holds_all_of_the_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let ink = |args: &[&str]| {
+        let (pixels, ..) = render(folder.path(), &[&["--text=jQf\nÅg", "--background=transparent"], args].concat());
+        alphas(&pixels).iter().sum::<f64>()
+    };
+    let whole = ink(&["--canvas=400x400", "--origin=100,100"]);
+    for args in [&[][..], &["--rotate=200"], &["--align=right", "--wrap=30"], &["--transform=-1,1,0,0,1,-500,0,0,1"]] {
+        assert!((ink(args) / whole - 1.0).abs() < 0.01, "{args:?}");
+    }
+}
+
+#[test]
+fn a_text_file_as_people_save_it_draws_like_clean_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let clean = render(folder.path(), &["--text=⌀12\n\nÉté"]);
+    let utf16 = "\u{feff}⌀12\r\n\r\nÉté\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in ["⌀12\n\nÉté\n".into(), "\u{feff}⌀12\r\n\r\nÉté\r\n\r\n".into(), "⌀12\r\rÉté".into(), utf16]
+    {
+        std::fs::write::<_, Vec<u8>>(folder.path().join("text.txt"), bytes).unwrap();
+        assert!(render(folder.path(), &["--text-file=text.txt"]) == clean);
+    }
+}
+
+#[test]
+fn missing_characters_and_refused_techniques_are_each_warned_of_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let said = render(folder.path(), &["--text=aa中中", "--size=12", "--technique=mesh"]).2;
+    assert_eq!(said.matches("no font can draw '中'").count(), 1, "{said}");
+    assert_eq!(said.matches("'a' (U+0061) cannot take the mesh").count(), 1, "{said}");
+    let warns = |args: &[&str]| {
+        render(folder.path(), &[&["--text=⌀", "--font=Liberation Serif"], args].concat()).2.contains("no font")
+    };
+    assert!(!warns(&[]) && warns(&["--no-fallback"]));
+}
+
+#[test]
+fn bad_input_gets_one_line_and_leaves_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let inputs =
+        [("empty.ttf", &[][..]), ("cut.ttf", &installed("DejaVuSans.ttf").1[..50_000]), ("old.txt", b"caf\xe9")];
+    inputs.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
+    let refused = |command: &mut Command, cause: &str| {
+        let output = command.output().unwrap();
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(
+            matches!(output.status.code(), Some(1 | 2)) && said.lines().count() == 1 && said.contains(cause),
+            "{command:?}: {said}"
+        );
+        assert_eq!(folder.path().read_dir().unwrap().count(), inputs.len(), "{command:?}");
+    };
+    let cases = [
+        ("--font=absent.ttf", "No such file"),
+        ("--font=empty.ttf", "empty"),
+        ("--font=cut.ttf", "truncated"),
+        ("--font=old.txt", "not a TrueType"),
+        ("--font=Absent", "no such family"),
+        ("--size=0", "positive"),
+        ("--size=-3", "positive"),
+        ("--size=NaN", "positive"),
+        ("--size=big", "positive"),
+        ("--size=1e300", "too large"),
+        ("--canvas=0x10", "at least one pixel"),
+        ("--canvas=wide", "800x600"),
+        ("--canvas=900000x900000", "impossible"),
+        ("--color=reddish", "CSS"),
+        ("--transform=1,0,0,1,0,0,0,0,1", "flattens"),
+        ("--wobble", "--wobble"),
+    ];
+    for (argument, cause) in cases {
+        refused(quadink(folder.path()).args(["render", "--text=a", "-o", "out.png", argument]), cause);
+    }
+    let render = |args: &str| {
+        let mut command = quadink(folder.path());
+        command.arg("render").args(args.split(' '));
+        command
+    };
+    refused(&mut render("--text-file=old.txt -o out.png"), "not UTF-8");
+    refused(&mut render("--text=a -o absent/out.png"), "cannot write");
+    refused(&mut render("--text=a -o out.jpg"), "PNG");
+    refused(&mut render("-o out.png"), "--text");
+    refused(
+        render("--text=a -o out.png").env("VK_ICD_FILENAMES", "absent.json").env_remove("VK_DRIVER_FILES"),
+        "no Vulkan driver",
+    );
+    refused(render("--text=a -o out.png").env("VK_LAYER_PATH", "absent"), "validation layer");
+    refused(quadink(folder.path()).args(["demo", "--frames=1"]), "no display");
+}
+
+#[test]
+fn devices_are_listed_and_chosen_by_number() {
+    let run = |args: &[&str]| Command::new(env!("CARGO_BIN_EXE_quadink")).args(args).output().unwrap();
+    let listed = String::from_utf8(run(&["--list-devices"]).stdout).unwrap();
+    let (number, name) = listed.lines().find(|line| line.contains(&device_name())).unwrap().split_once(": ").unwrap();
+    let bench = |device| run(&["bench", "--scene=page", "--size=300", "--frames=1", "--json", "--device", device]);
+    let results: serde_json::Value = serde_json::from_slice(&bench(number).stdout).unwrap();
+    assert!(name.starts_with(results["device"].as_str().unwrap()));
+    assert!(
+        ["glyphs", "frame_ms", "gpu_ms"].iter().all(|key| results[key].as_f64().unwrap() > 0.0)
+            && results["cpu_ms"].is_f64()
+    );
+    assert!(String::from_utf8(bench("no such device").stderr).unwrap().contains("no Vulkan device matches"));
+}
+
+#[test]
+fn with_no_display_each_scene_goes_to_a_named_png() {
+    let folder = tempfile::tempdir().unwrap();
+    for scene in ["specimen", "page", "anatomy"] {
+        let file = format!("quadink-{scene}.png");
+        assert!(succeeded(quadink(folder.path()).args(["--scene", scene]).output().unwrap()).contains(&file));
+        let (pixels, _) = read_png(&folder.path().join(file));
+        assert!(pixels.iter().filter(|pixel| pixel[1] < 100).count() > 20_000, "{scene}");
+    }
+}

@@ -1,0 +1,92 @@
+//! The demo's window, on an X server of its own.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::command::quadink;
+
+/// A process that does not outlive its test.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+struct Screen {
+    _server: Running,
+    display: String,
+    folder: tempfile::TempDir,
+}
+
+impl Screen {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let mut server = Command::new("Xvfb");
+        server
+            .args("-displayfd 1 -screen 0 1280x800x24 -nolisten tcp -noreset -nocursor -fbdir".split(' '))
+            .arg(folder.path());
+        let mut server =
+            Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { _server: server, display: format!(":{number}"), folder }
+    }
+
+    fn demo(&self) -> Command {
+        let mut command = quadink(self.folder.path());
+        command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1").arg("demo");
+        command
+    }
+
+    fn xdotool(&self, args: &str) {
+        assert!(
+            Command::new("xdotool").env("DISPLAY", &self.display).args(args.split(' ')).status().unwrap().success()
+        );
+    }
+
+    /// Waits until the count of pixels of a colour is one that `accepts`.
+    #[track_caller]
+    fn wait_for(&self, rgb: u32, accepts: impl Fn(usize) -> bool) {
+        let deadline = Instant::now() + Duration::from_secs(120);
+        loop {
+            let dump = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+            let pixels = dump[dump.len() - 1280 * 800 * 4..].as_chunks().0;
+            let count = pixels.iter().filter(|&&pixel| u32::from_le_bytes(pixel) & 0xff_ffff == rgb).count();
+            if accepts(count) {
+                return;
+            }
+            assert!(Instant::now() < deadline, "still {count} pixels of {rgb:06x}");
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+}
+
+#[test]
+fn thirty_frames_pass_validation() {
+    let output = Screen::new();
+    let output = output.demo().args(["--frames", "30"]).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+#[test]
+fn the_window_answers_keys_the_wheel_and_resizing() {
+    const PAPER: u32 = 0xf7f2e8;
+    const HIGHLIGHT: u32 = 0x1d5ca8;
+    let screen = Screen::new();
+    let mut demo = Running(screen.demo().stderr(Stdio::null()).spawn().unwrap());
+    screen.wait_for(PAPER, |count| count > 700_000);
+    screen.xdotool("search --name quadink windowfocus --sync mousemove 82 190 key F3");
+    screen.wait_for(HIGHLIGHT, |count| count > 20_000);
+    // The cursor is on the bowl of the Q, which then fills the window.
+    screen.xdotool("click --repeat 30 --delay 1 4");
+    screen.wait_for(HIGHLIGHT, |count| count == 1280 * 756);
+    screen.xdotool("key F1 search --name quadink windowsize 300 200 windowsize 640 500");
+    screen.wait_for(HIGHLIGHT, |count| count == 640 * 500);
+    screen.xdotool("key Home Tab Tab F2 F2 g");
+    screen.wait_for(HIGHLIGHT, |count| count < 5000);
+    screen.xdotool("key Escape");
+    assert!(demo.0.wait().unwrap().success());
+}
