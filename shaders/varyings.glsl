@@ -4,7 +4,8 @@
 layout(location = 0) VARYING vec2 v_point;
 
 // lavapipe draws an upright quad as one rectangle, at half the cost of two triangles, but only if no input is flat.
-// It also interpolates equal values without error, which Vulkan does not promise.
+// It also interpolates equal values without error, which Vulkan does not promise. Not for perspective: its clipper
+// then spoils them.
 #ifdef LAVAPIPE
 #define CONSTANT noperspective
 #else

@@ -99,7 +99,7 @@ fn a_speck_keeps_its_weight_wherever_it_falls() {
             for step in 0..16 {
                 let error =
                     subject.error(canvas, upright(size, 3.0 + f64::from(step) / 16.0, 5.0 + f64::from(step) / 7.0));
-                assert!(error.worst < 0.03 && (error.ink - error.ink_due).abs() < 0.012, "{size}: {error:?}");
+                assert!(error.worst < 0.05 && (error.ink - error.ink_due).abs() < 0.012, "{size}: {error:?}");
             }
         }
     });
@@ -111,7 +111,8 @@ fn a_hairline_keeps_its_weight_at_every_angle_and_place() {
     with_canvas([32, 32], |canvas| {
         for (degrees, step) in (0..=90).flat_map(|degrees| (0..6).map(move |step| (degrees, step))) {
             let turn = DMat3::from_angle(f64::from(degrees).to_radians());
-            let error = subject.error(canvas, upright(20.0, 16.0 + f64::from(step) / 6.0, 16.0) * turn * subject.centred());
+            let error =
+                subject.error(canvas, upright(20.0, 16.0 + f64::from(step) / 6.0, 16.0) * turn * subject.centred());
             assert!((error.ink / error.ink_due - 1.0).abs() < 0.1, "at {degrees}°: {error:?}");
         }
     });

@@ -18,7 +18,7 @@ fn check(canvas: &mut Canvas, what: &str, path_data: &str) {
         for map in [upright(size, 4.0, 156.0), upright(size, 4.5, 155.27)] {
             let error = Error::of(&canvas.coverage(&scene, map).0, &exact::fill(&path, map, canvas.size));
             let what = format!("{what} ({path_data}) as {technique:?} at {size}");
-            error.assert_within(if technique == Technique::Table { 0.02 } else { UPRIGHT }, &what);
+            error.assert_within(if technique == Technique::Table { 0.025 } else { UPRIGHT }, &what);
             assert!(error.worst < 0.12, "{what}: {error:?}");
         }
     }

@@ -35,7 +35,7 @@ fn is_plain(glyf: &Glyf, loca: &Loca, glyph: u16) -> Option<bool> {
             }
             plain &= matches!(component.anchor, Anchor::Offset { .. })
                 && !component.flags.contains(CompositeGlyphFlags::SCALED_COMPONENT_OFFSET);
-            pending.push(component.glyph.into());
+            pending.push(component.glyph);
         }
     }
     Some(plain)

@@ -44,8 +44,7 @@ impl Outline {
 
     /// Unites the contours by the non-zero rule.
     pub fn new(raw: &RawOutline) -> Self {
-        let contours: Vec<Vec<Curve>> =
-            unite(raw).iter().map(|contour| monotone_quadratics(contour, raw.units_per_em)).collect();
+        let contours = unite(&monotone_quadratics(raw), raw.units_per_em);
         let bounds = Bounds::around(contours.iter().flatten().map(|curve| curve.from));
         if bounds.size().min_element() <= 0.0 {
             return Self::blank();
@@ -92,42 +91,46 @@ fn tidy(curve: Curve) -> Curve {
     if curve.bulge() < 0.5 { Curve { control: curve.from, ..curve } } else { curve }
 }
 
-fn unite(raw: &RawOutline) -> Vec<BezPath> {
-    let mut closed = BezPath::new();
+/// The outline with its contours closed, in lines and monotone quadratics. The union errs on cubics that loop.
+fn monotone_quadratics(raw: &RawOutline) -> BezPath {
+    let (mut path, tolerance) = (BezPath::new(), CUBIC_TOLERANCE * raw.units_per_em);
     for contour in raw.path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))) {
-        if contour.len() > 2 || matches!(contour, [_, PathEl::CurveTo(..)]) {
-            closed.extend(contour.iter().copied());
-            if contour.last() != Some(&PathEl::ClosePath) {
-                closed.close_path();
+        let [PathEl::MoveTo(start), _, ..] = contour else { continue };
+        path.move_to(*start);
+        for segment in kurbo::segments(contour.iter().copied()) {
+            match segment {
+                PathSeg::Line(line) => path.line_to(line.p1),
+                PathSeg::Quad(quad) => push_monotone(&mut path, quad),
+                // A spline keeps its joints smooth, but is refused when it would need very many parts.
+                PathSeg::Cubic(cubic) => match cubic.approx_spline(tolerance) {
+                    Some(spline) => spline.to_quads().for_each(|quad| push_monotone(&mut path, quad)),
+                    None => cubic.to_quads(tolerance).for_each(|(_, _, quad)| push_monotone(&mut path, quad)),
+                },
             }
         }
+        path.close_path();
     }
-    let topology =
-        Topology::from_path(&closed, UNION_TOLERANCE * raw.units_per_em).expect("every contour has just been closed");
-    topology.contours(|&winding| winding != 0).into_contours().map(|contour| contour.path).collect()
+    path
 }
 
-fn monotone_quadratics(contour: &BezPath, units_per_em: f64) -> Vec<Curve> {
+fn push_monotone(path: &mut BezPath, quad: QuadBez) {
+    for part in quad.extrema_ranges().into_iter().map(|range| quad.subsegment(range)) {
+        path.quad_to(part.p1, part.p2);
+    }
+}
+
+fn unite(path: &BezPath, units_per_em: f64) -> Vec<Vec<Curve>> {
     let point = |p: Point| DVec2::new(p.x, p.y);
-    let mut curves = Vec::new();
-    let mut push = |quad: QuadBez| {
-        let parts = quad.extrema_ranges().into_iter().map(|range| quad.subsegment(range));
-        curves.extend(parts.map(|part| Curve { from: point(part.p0), control: point(part.p1), to: point(part.p2) }));
+    let curve = |segment: PathSeg| {
+        let control = match segment {
+            PathSeg::Line(line) => line.p0,
+            PathSeg::Quad(quad) => quad.p1,
+            // Given no cubic, the union returns one only as a quadratic of raised degree.
+            PathSeg::Cubic(cubic) => cubic.p0.midpoint(cubic.p3).lerp(cubic.p1.midpoint(cubic.p2), 1.5),
+        };
+        Curve { from: point(segment.start()), control: point(control), to: point(segment.end()) }
     };
-    for segment in contour.segments() {
-        match segment {
-            PathSeg::Line(line) => push(QuadBez::new(line.p0, line.p0, line.p1)),
-            PathSeg::Quad(quad) => push(quad),
-            // A spline keeps its joints smooth, but is refused when it would need very many parts.
-            PathSeg::Cubic(cubic) => match cubic.approx_spline(CUBIC_TOLERANCE * units_per_em) {
-                Some(spline) => spline.to_quads().for_each(&mut push),
-                None => cubic.to_quads(CUBIC_TOLERANCE * units_per_em).for_each(|(_, _, quad)| push(quad)),
-            },
-        }
-    }
-    // Ends that differ in the last bit could round to different units, and open the contour.
-    for i in 0..curves.len() {
-        curves[i].to = curves[(i + 1) % curves.len()].from;
-    }
-    curves
+    let topology = Topology::from_path(path, UNION_TOLERANCE * units_per_em).expect("every contour is closed");
+    let contours = topology.contours(|&winding| winding != 0).into_contours();
+    contours.map(|contour| contour.path.segments().map(curve).collect()).collect()
 }

@@ -100,6 +100,8 @@ impl Collector<'_> {
         let placement = self.list.placements.len() as u32;
         self.list.placements.push(place(seen, run.origin + base, detail, self.guard_band));
         let wanted = detail.wanted.filter(|&form| form != Form::Mesh || seen.allows_meshes);
+        let is_simple = detail.boxes == UVec2::ONE && seen.projection.is_affine();
+        let if_simple = |program| if is_simple { program } else { Program::AnyQuad };
         for glyph in glyphs {
             let mut find = |form: Form| (form, self.cache.find(&run.source, glyph.id, form, self.frame));
             let (form, status) = match wanted.map(&mut find) {
@@ -111,18 +113,17 @@ impl Collector<'_> {
                 self.fallbacks.push(Fallback { label: seen.id, text_index: glyph.cluster as usize });
             }
             let instance = Instance { position: glyph.position - base.as_vec2(), form: resident.address, placement };
-            let unless_split = |program| if detail.boxes == UVec2::ONE { program } else { Program::AnyQuad };
             match form {
                 Form::Mesh => {
                     self.list.push_mesh(resident, instance);
                     self.stats.mesh_glyphs += 1;
                 }
                 Form::Cells { .. } => {
-                    self.list.push_quad(unless_split(Program::Cells), instance);
+                    self.list.push_quad(if_simple(Program::Cells), instance);
                     self.stats.cell_glyphs += 1;
                 }
                 Form::Table { .. } => {
-                    self.list.push_quad(unless_split(Program::Table), instance);
+                    self.list.push_quad(if_simple(Program::Table), instance);
                     self.stats.table_glyphs += 1;
                 }
             }

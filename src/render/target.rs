@@ -58,7 +58,8 @@ pub(crate) fn blends_linear_light(format: vk::Format) -> bool {
     )
 }
 
-/// A pipeline of a target. `AnyQuad` can draw every quad; `Table` and `Cells` are quicker where they are enough.
+/// A pipeline of a target. `AnyQuad` can draw every quad; `Table` and `Cells` are quicker, for one box a pixel and no
+/// perspective.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Program {
     Table,
@@ -86,8 +87,8 @@ impl Target {
             let vertex = Shader::new(device, vk::ShaderStageFlags::VERTEX, vertex)?;
             Shader::new(device, vk::ShaderStageFlags::FRAGMENT, fragment).map(|fragment| [vertex, fragment])
         };
-        let (quad, mesh) =
-            (load(if device.is_lavapipe { LAVAPIPE_QUAD_SHADERS } else { QUAD_SHADERS })?, load(MESH_SHADERS)?);
+        let (quad, mesh) = (load(QUAD_SHADERS)?, load(MESH_SHADERS)?);
+        let quick = load(if device.is_lavapipe { LAVAPIPE_QUAD_SHADERS } else { QUAD_SHADERS })?;
         let pass = PassState { render_pass: info.render_pass, subpass: info.subpass, samples: info.samples };
         let (linear, multisampled) =
             (blends_linear_light(info.color_format), info.samples != vk::SampleCountFlags::TYPE_1);
@@ -97,8 +98,8 @@ impl Target {
         };
         Ok(Self {
             pipelines: [
-                build(&quad, true, false, false)?,
-                build(&quad, false, true, false)?,
+                build(&quick, true, false, false)?,
+                build(&quick, false, true, false)?,
                 build(&quad, true, true, true)?,
                 build(&mesh, false, true, true)?,
             ],

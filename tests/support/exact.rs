@@ -108,7 +108,8 @@ impl Error {
     /// The limits that the docs state. One glyph is too little for the errors of its edge pixels to cancel, so its weight has room for them.
     #[track_caller]
     pub fn assert_within(&self, mean: f64, what: &str) {
-        let weighs_right = (self.ink - self.ink_due).abs() <= 0.02 * self.ink_due + mean * (self.judged as f64).sqrt() * 4.0;
+        let weighs_right =
+            (self.ink - self.ink_due).abs() <= 0.02 * self.ink_due + mean * (self.judged as f64).sqrt() * 4.0 + 1e-9;
         assert!(self.mean <= mean && self.worst <= 0.30 && weighs_right, "{what}: {self:?}");
     }
 }

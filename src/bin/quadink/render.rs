@@ -70,8 +70,8 @@ fn frame(args: &RenderArgs, extent: Bounds) -> Result<(DMat3, [u32; 2])> {
 
     let origin = args.origin.unwrap_or_else(|| padding - box_of(turned).min.floor());
     let mut map = args.transform.unwrap_or(DMat3::IDENTITY) * DMat3::from_translation(origin) * turned;
-    // A map and its negative are the same, so the side of the horizon that is seen is the one that the origin is on.
-    if map.z_axis.z < 0.0 {
+    // A map and its negative are the same, except that only what maps to a positive w is seen.
+    if mapped(map).iter().all(|corner| corner.z < 0.0) {
         map = -map;
     }
     if let Some(size) = args.canvas {

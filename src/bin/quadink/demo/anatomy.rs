@@ -7,7 +7,7 @@ use quadink::{Anatomy, Anchor, Bounds, Color, Label, Result, Shape, TriangleKind
 
 use super::sheet::{BLUE, INK, MARGIN, PAPER, RED, SHEET, Sheet, caption, text, world};
 
-pub const WORDS: &str = "&";
+pub const WORDS: &str = "g";
 
 const KINDS: [(TriangleKind, Color, &str, &str); 5] = [
     (TriangleKind::Convex, Color::hex(0xe8_5a_38), "Convex curve", "ink where u² < v"),

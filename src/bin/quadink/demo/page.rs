@@ -10,7 +10,7 @@ pub const WORDS: &str = "On the Shape of Letters";
 const COLUMNS: [&str; 3] = [
     "A letter has no size. The punchcutter knew otherwise, and filed each one afresh for every body of type; but what he \
      left in steel we now keep as a few dozen curves, and a curve is the same curve whether it spans a hair or a \
-     harbour wall.\n\tA screen, on the other hand, is nothing but size. It has so many squares across and so many down, \
+     harbour.\n\tA screen, on the other hand, is nothing but size. It has so many squares across and so many down, \
      and of each it asks one question: how much of you is ink? The usual reply is to paint every letter once, small, \
      and to stamp that picture wherever it is wanted. This is quick, and it serves until the reader leans closer.",
     "\tThere is a more patient way. Take three points, and let a parabola leave the first for the second, think better \
@@ -37,21 +37,21 @@ pub fn compose(sheet: &mut Sheet, title: &str) -> Result<()> {
     let (middle, measure) = (SHEET.x / 2.0, SHEET.x - 2.0 * MARGIN);
     sheet.running_head("PAGE")?;
     sheet.show_within(measure, text(title, 84.0, middle, 164.0).anchor(Anchor::BaselineCenter))?;
-    let subtitle = text("and how much of a pixel they cover", 28.0, middle, 212.0).anchor(Anchor::BaselineCenter);
+    let subtitle = text("and how much of a pixel they cover", 28.0, middle, 218.0).anchor(Anchor::BaselineCenter);
     sheet.show(subtitle.fonts(sheet.kit.italic.clone()).color(RED))?;
 
     let width = (measure - 2.0 * GUTTER) / 3.0;
     // A wide font is set smaller, so that the columns end above the full stop.
     let alphabet = sheet.subject.add(text("abcdefghijklmnopqrstuvwxyz", 1.0, 0.0, 0.0))?;
-    let size = (64.0 / sheet.subject.measure(alphabet)?.block.size().x.max(1.0).sqrt()).min(19.5);
+    let size = (69.0 / sheet.subject.measure(alphabet)?.block.size().x.max(1.0).sqrt()).min(20.5);
     sheet.subject.remove(alphabet)?;
     for (column, prose) in (0..).zip(COLUMNS) {
         let left = MARGIN + f64::from(column) * (width + GUTTER);
-        sheet.show(text(prose, size, left, 282.0).wrap(width).line_height(1.36))?;
+        sheet.show(text(prose, size, left, 286.0).wrap(width).line_height(1.36))?;
     }
 
-    let (mut center, mut diameter) = (DVec2::new(middle, 700.0), 7.0);
-    sheet.mark(caption("zoom in here", middle, 726.0).size(11.0).anchor(Anchor::BaselineCenter))?;
+    let (mut center, mut diameter) = (DVec2::new(middle, 694.0), 7.0);
+    sheet.mark(caption("zoom in here", middle, 720.0).size(11.0).anchor(Anchor::BaselineCenter))?;
     for (note, [ground, letters]) in NOTES.into_iter().zip([[RED, PAPER], [PAPER, INK], [RED, PAPER]]) {
         sheet.show(sheet.kit.dot(center, diameter).color(ground).highlight_color(ground))?;
         let size = diameter / if note.contains('\n') { 13.0 } else { 3.0 };

@@ -18,10 +18,10 @@ const REPERTOIRE: [&str; 6] = [
 pub fn compose(sheet: &mut Sheet, words: &str) -> Result<()> {
     let (column, right) = (664.0, SHEET.x - MARGIN);
     sheet.running_head("SPECIMEN")?;
-    sheet.show_within(560.0, text("Qa", 340.0, MARGIN - 12.0, 308.0))?;
+    sheet.show_within(390.0, text("Qa", 320.0, MARGIN - 12.0, 300.0))?;
     sheet.show_within(
-        190.0,
-        text("&", 230.0, 624.0, 308.0).anchor(Anchor::BaselineRight).fonts(sheet.kit.italic.clone()).color(RED),
+        165.0,
+        text("&", 230.0, 618.0, 300.0).anchor(Anchor::BaselineRight).fonts(sheet.kit.italic.clone()).color(RED),
     )?;
     for (row, letters) in (0..).zip(REPERTOIRE) {
         sheet.show_within(right - column, text(letters, 31.0, column, 122.0 + 50.0 * f64::from(row)))?;
