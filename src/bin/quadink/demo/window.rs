@@ -19,8 +19,8 @@ use crate::session::{Session, note_if_software};
 const ZOOM_PER_NOTCH: f64 = 1.25;
 /// What an arrow key drags by, and what a touchpad scrolls for one notch, in pixels.
 const STEP: f64 = 40.0;
-/// A frame's GPU time is known two frames later, so this many follow a change before the window idles.
-const SETTLING_FRAMES: u32 = 3;
+/// A frame's GPU time is shown three frames later, so this many follow a change before the window idles.
+const SETTLING_FRAMES: u32 = 4;
 
 struct App<'a> {
     demo: Demo,
