@@ -6,7 +6,7 @@ use std::{env, fs};
 
 const SHADERS: &str = "shaders";
 /// What each build of a shader adds to its name, and the macro that it defines.
-const VARIANTS: [(&str, &str); 2] = [("", "ANY_DRIVER"), (".lavapipe", "LAVAPIPE")];
+const VARIANTS: [(&str, &str); 3] = [("", "COLOR"), (".lavapipe", "LAVAPIPE"), (".ids", "IDS")];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={SHADERS}");

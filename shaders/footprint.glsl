@@ -4,11 +4,6 @@
 #include "cells.glsl"
 #include "table.glsl"
 
-// A pipeline leaves out what none of its glyphs needs.
-layout(constant_id = 2) const bool HAS_TABLE = true;
-layout(constant_id = 3) const bool HAS_CELLS = true;
-layout(constant_id = 4) const bool HAS_SLIVERS = true;
-
 // The box has the same spread along each axis as the parallelogram with sides dx and dy.
 vec2 box_sides(vec2 dx, vec2 dy) {
     // The floor is for a glyph so large that neighbouring pixels round to one point.
@@ -22,7 +17,7 @@ float box_coverage(vec2 center, vec2 sides) {
 
 // dx and dy are the steps to the next pixels.
 float footprint_coverage(vec2 center, vec2 dx, vec2 dy) {
-    if (!HAS_SLIVERS) {
+    if (!HAS_EXTRAS) {
         return box_coverage(center, box_sides(dx, dy));
     }
     // One box would blur a slanting sliver, so the pixel is split.

@@ -1,22 +1,12 @@
 #version 450
 // A glyph from its Loop-Blinn mesh. The edge is where u² = v, and a straight one has u = 0.
 
-#include "target.glsl"
 #include "footprint.glsl"
+#include "edges.glsl"
+#include "output.glsl"
 
 // 1 where ink has u² < v, -1 where it has u² > v, 0 in the interior and 2 at a corner.
-layout(location = 3) flat in float v_sign;
-
-// The share of a pixel in which a linear function is positive, given its value at the centre and its gradient.
-// The share grows at a steady rate until the edge passes a corner of the pixel, and as a parabola after that.
-float half_plane_coverage(float value, vec2 gradient) {
-    vec2 slope = max(abs(gradient), 1e-20);
-    float steep = max(slope.x, slope.y);
-    float shallow = min(slope.x, slope.y);
-    float depth = min(abs(value), 0.5 * (steep + shallow));
-    float past_corner = max(depth - 0.5 * (steep - shallow), 0.0);
-    return 0.5 + sign(value) * (depth - 0.5 * past_corner * min(past_corner / shallow, 1.0)) / steep;
-}
+layout(location = 4) flat in float v_sign;
 
 void main() {
     vec2 uv = v_point;
@@ -32,5 +22,5 @@ void main() {
         float sag = u_along_edge * u_along_edge / max(12.0 * dot(gradient, gradient), 1e-30);
         coverage = half_plane_coverage((uv.y - uv.x * uv.x - sag) * v_sign, gradient);
     }
-    out_color = paint(v_color, coverage);
+    write_output(coverage);
 }

@@ -10,12 +10,12 @@ struct MeshVertex {
 
 layout(set = 0, binding = 0, std430) readonly buffer Vertices { MeshVertex vertices[]; };
 
-layout(location = 3) flat out float v_sign;
+layout(location = 4) flat out float v_sign;
 
 void main() {
-    Instance instance = instances[gl_InstanceIndex];
+    Placement placement = placements[gl_InstanceIndex];
     MeshVertex vertex = vertices[gl_VertexIndex >> 2];
     v_point = vertex.uv;
     v_sign = float((gl_VertexIndex & 3) - 1);
-    place(instance, placements[instance.placement], headers[instance.form / HEADER_WORDS], vertex.position);
+    place(placement, placement.content, headers[placement.content / HEADER_WORDS], vertex.position);
 }

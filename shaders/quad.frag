@@ -1,9 +1,25 @@
 #version 450
-// A glyph from its cells or its area table.
+// A glyph from its cells or its area table, a glyph's halo, or a rectangle.
 
-#include "target.glsl"
 #include "footprint.glsl"
+#include "edges.glsl"
+#include "distance.glsl"
+#include "output.glsl"
 
 void main() {
-    out_color = paint(v_color, footprint_coverage(v_point, dFdxFine(v_point), dFdyFine(v_point)));
+    vec2 dx = dFdxFine(v_point);
+    vec2 dy = dFdyFine(v_point);
+    vec2 width = uintBitsToFloat(extras().xy);
+    float coverage;
+    if (HAS_BARS && (!HAS_EXTRAS || (flags() & IS_RECTANGLE) != 0)) {
+        coverage = square_coverage(v_point, dx, dy, vec2(0.0));
+        if (HAS_EXTRAS && width.x > 0.0) {
+            coverage -= square_coverage(v_point, dx, dy, width);
+        }
+    } else if (HAS_EXTRAS && (flags() & IS_HALO) != 0) {
+        coverage = halo_coverage(v_point, dx, dy, width.x);
+    } else {
+        coverage = footprint_coverage(v_point, dx, dy);
+    }
+    write_output(coverage);
 }

@@ -12,9 +12,13 @@ layout(location = 0) VARYING vec2 v_point;
 #define CONSTANT flat
 #endif
 
-// The first word after the header, the grid, the units in a cell, and the boxes in a pixel.
+// The first word after the header, the grid, the units in a cell, and the flags.
 layout(location = 1) CONSTANT VARYING vec4 v_form;
 layout(location = 2) CONSTANT VARYING vec4 v_color;
+#ifndef LAVAPIPE
+// The width of a halo or a frame, the first cut, and the label's id.
+layout(location = 3) flat VARYING uvec4 v_extras;
+#endif
 
 // Makes the bits of v_form's integers those of normal floats.
 const uvec4 FLOAT_TAGS = uvec4(1, 1, 0, 1) << 29;

@@ -51,6 +51,14 @@ impl Bounds {
         Self { min: self.min - by, max: self.max + by }
     }
 
+    pub(crate) fn intersection(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    pub(crate) fn nearest(self, point: DVec2) -> DVec2 {
+        point.max(self.min).min(self.max)
+    }
+
     pub(crate) fn overlaps(self, other: Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }

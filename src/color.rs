@@ -34,6 +34,11 @@ impl Color {
         Self { a, ..self }
     }
 
+    /// The colour as the shaders take it, with its opacity multiplied by `opacity`.
+    pub(crate) fn packed(self, opacity: f32) -> u32 {
+        u32::from_le_bytes([self.r, self.g, self.b, (f32::from(self.a) * opacity + 0.5) as u8])
+    }
+
     /// Red, green, blue and alpha.
     pub const fn to_array(self) -> [u8; 4] {
         [self.r, self.g, self.b, self.a]

@@ -21,9 +21,6 @@ pub enum Error {
     /// The label was removed from the scene, or never was in it.
     #[error("no such label in this scene")]
     StaleLabel,
-    /// The frames in flight need more glyph data than the budget, given here in bytes. Raise it, or draw less.
-    #[error("the glyphs in view do not fit in the glyph budget of {0} bytes")]
-    GlyphBudget(u64),
     /// There is no Vulkan driver, or none of its devices can do what was asked.
     #[error("{0}")]
     NoDevice(String),

@@ -34,7 +34,7 @@
 //! scene.add(Label::new("Hello").size(48.0).anchor(Anchor::MiddleCenter))?;
 //!
 //! let mut canvas = Offscreen::new(&Gpu::headless(&Options::default())?, [200, 80])?;
-//! canvas.draw(Color::WHITE, &[(&scene, Camera::flat(DVec2::ZERO, 1.0, [200, 80]))])?;
+//! canvas.draw(Color::WHITE, &[(&scene, &Camera::flat(DVec2::ZERO, 1.0, [200, 80]))])?;
 //! assert!(canvas.read()?.contains(&Color::BLACK.to_array()));
 //! # Ok::<(), quadink::Error>(())
 //! ```
@@ -58,5 +58,8 @@ pub use error::{Error, Result};
 pub use font::{Font, Fonts, Metrics, Shape};
 pub use glyph::{Anatomy, Triangle, TriangleKind};
 pub use layout::Align;
-pub use render::{Fallback, Frame, Host, Renderer, Stats, Target, TargetInfo, View};
-pub use scene::{Anchor, Camera, Content, Label, LabelId, Measures, Scene, Technique, Viewport};
+pub use render::{Fallback, Frame, Host, Output, Renderer, Stats, Target, TargetInfo, View};
+pub use scene::{
+    Anchor, Camera, Content, Corner, Declutter, Depth, Group, Groups, Hit, Label, LabelId, LaidOut, Measures, Rect,
+    Scene, Selection, Stroke, Surface, Technique, Tile, Units, Width,
+};

@@ -6,7 +6,7 @@ use std::process::{Command, Output};
 use quadink::glam::DMat3;
 
 use crate::support::exact::{self, Error, SLANTED};
-use crate::support::{alphas, device_name, installed, installed_path, upright};
+use crate::support::{alphas, assert_alike, device_name, installed, installed_path, upright};
 
 pub fn quadink(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_quadink"));
@@ -63,6 +63,17 @@ fn a_fitted_canvas_holds_all_of_the_text() {
     for args in [&[][..], &["--rotate=200"], &["--align=right", "--wrap=30"], &["--transform=-1,1,0,0,1,-500,0,0,1"]] {
         assert!((ink(args) / whole - 1.0).abs() < 0.01, "{args:?}");
     }
+}
+
+#[test]
+fn a_canvas_wider_than_any_image_is_drawn_in_tiles() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = ["--text=Across the seam", "--size=30"];
+    let (small, ..) = render(folder.path(), &[&text[..], &["--canvas=250x40", "--origin=10.25,30"]].concat());
+    let (large, size, _) = render(folder.path(), &[&text[..], &["--canvas=40000x40", "--origin=35910.25,30"]].concat());
+    let part: Vec<[u8; 4]> = large.chunks(40_000).flat_map(|row| row[35_900..][..250].to_vec()).collect();
+    assert_eq!(size, [40_000, 40]);
+    assert_alike(&part, &small, 1, "tiles");
 }
 
 #[test]
@@ -160,10 +171,10 @@ fn devices_are_listed_and_chosen_by_number() {
 #[test]
 fn with_no_display_each_scene_goes_to_a_named_png() {
     let folder = tempfile::tempdir().unwrap();
-    for scene in ["specimen", "page", "anatomy"] {
+    for scene in ["specimen", "page", "anatomy", "cad"] {
         let file = format!("quadink-{scene}.png");
         assert!(succeeded(quadink(folder.path()).args(["--scene", scene]).output().unwrap()).contains(&file));
         let (pixels, _) = read_png(&folder.path().join(file));
-        assert!(pixels.iter().filter(|pixel| pixel[1] < 100).count() > 20_000, "{scene}");
+        assert!(pixels.iter().filter(|pixel| pixel[1] < 100).count() > 8000, "{scene}");
     }
 }

@@ -93,7 +93,8 @@ fn auto_goes_from_table_to_cells_to_mesh_and_a_forced_technique_reports_what_it_
 
 #[test]
 fn a_speck_keeps_its_weight_wherever_it_falls() {
-    let subject = Subject::new(&installed("DejaVuSans.ttf"), 'B');
+    let mut subject = Subject::new(&installed("DejaVuSans.ttf"), 'B');
+    subject.scene.set_technique(Technique::Table);
     with_canvas([8, 8], |canvas| {
         for size in [0.7, 1.3, 2.0, 3.1] {
             for step in 0..16 {

@@ -3,8 +3,7 @@
 use quadink::glam::DVec2;
 use quadink::{Align, Anchor, Bounds, Font, Fonts, Label, Scene};
 
-use crate::support::tiny_font::{font, simple};
-use crate::support::{installed, upright, with_canvas};
+use crate::support::{blocks, installed, upright, with_canvas};
 
 /// The ink, the block and the count of lines.
 fn measure(fonts: impl Into<Fonts>, label: Label) -> (Bounds, Bounds, usize) {
@@ -12,11 +11,6 @@ fn measure(fonts: impl Into<Fonts>, label: Label) -> (Bounds, Bounds, usize) {
     let label = scene.add(label).unwrap();
     let measures = scene.measure(label).unwrap();
     (measures.ink, measures.block, measures.lines)
-}
-
-/// Every character advances by one em, and `A` fills it.
-fn blocks() -> Font {
-    Font::from_bytes(font(&[(simple(&[&[(0, 0), (0, 700), (1000, 700), (1000, 0)]]), 0)])).unwrap()
 }
 
 fn picture(font: &Font, labels: &[Label]) -> Vec<f64> {
@@ -63,6 +57,7 @@ fn wrapped_text_keeps_all_of_its_ink_within_the_width() {
             let text: String =
                 (0..random.usize(..80)).map(|_| char::from(random.choice(*b"no-n  o\t\n").unwrap())).collect();
             let (mut scene, width) = (Scene::new(font.clone()), 0.7 + 9.0 * random.f64());
+            scene.set_technique(quadink::Technique::Table);
             let label = scene.add(Label::new(text.as_str()).wrap(width)).unwrap();
             assert!(scene.measure(label).unwrap().ink.max.x <= width, "{text:?} in {width}");
             let drawn = canvas.coverage(&scene, upright(0.5, 2.0, 2.0)).1.stats.glyphs();

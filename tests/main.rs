@@ -1,11 +1,20 @@
 //! Every test that goes through the public API or the command. One binary links far sooner than many.
 
+#![allow(clippy::undocumented_unsafe_blocks, reason = "the validation layer checks every call")]
+
 mod command;
 mod coverage;
+mod declutter;
 mod fonts;
+mod frames;
+mod hosts;
 mod layout;
 mod outlines;
+#[path = "../examples/host/part.rs"]
+mod part;
+mod placement;
 mod scene;
+mod styles;
 mod support;
 mod whole_fonts;
 mod window;

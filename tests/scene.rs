@@ -1,9 +1,9 @@
 //! Labels, their colours and their order.
 
 use quadink::glam::DVec2;
-use quadink::{Camera, Color, Error, Label, Scene, Shape};
+use quadink::{Camera, Color, Error, Label, LaidOut, Scene, Shape};
 
-use crate::support::{TECHNIQUES, upright, with_canvas};
+use crate::support::{TECHNIQUES, assert_alike, blocks, scene_of, with_canvas};
 
 /// A square whose side is `ems`, about its origin.
 fn square(ems: f64) -> Shape {
@@ -30,7 +30,7 @@ fn labels_stack_in_order_whatever_their_techniques() {
                 scene.add(label.color(color).order(order)).unwrap();
                 squares.push(((order, age), x, y, color));
             }
-            let (pixels, view) = canvas.pixels(&scene, middle(64), Color::WHITE);
+            let (pixels, view) = canvas.pixels(&scene, &middle(64), Color::WHITE);
             assert_eq!(view.stats.glyphs(), 200);
             for (index, pixel) in (0..).zip(pixels) {
                 let (px, py) = (index % 64 - 32, 31 - index / 64);
@@ -54,27 +54,34 @@ fn the_highlight_swaps_the_colour_and_translucent_ink_blends_once() {
             let mut scene = Scene::default();
             scene.set_technique(technique);
             let label = scene.add(Label::new(square(2.0)).size(100.0).color(plain).highlight_color(lit)).unwrap();
-            assert!(canvas.pixels(&scene, middle(128), Color::WHITE).0.iter().all(|&pixel| pixel == plain.to_array()));
+            assert!(canvas.pixels(&scene, &middle(128), Color::WHITE).0.iter().all(|&pixel| pixel == plain.to_array()));
             scene.edit(label, |label| label.highlighted = true).unwrap();
             assert!(
-                canvas.pixels(&scene, middle(128), Color::WHITE).0.iter().all(|&pixel| pixel == [255, 127, 127, 255])
+                canvas.pixels(&scene, &middle(128), Color::WHITE).0.iter().all(|&pixel| pixel == [255, 127, 127, 255])
             );
         }
     });
 }
 
 #[test]
-fn a_still_scene_uploads_nothing_and_an_edit_shows() {
+fn labels_laid_out_on_workers_are_as_if_added_one_by_one() {
+    let label = |i: i32| {
+        Label::new(format!("No. {i}")).size(9.0).at([f64::from(i % 2 * 30 - 30), f64::from(i * 3 - 30), 0.0]).key(5)
+    };
     let mut scene = Scene::default();
-    let label = scene.add(Label::new("still")).unwrap();
-    with_canvas([96, 48], |canvas| {
-        let map = upright(30.0, 4.0, 36.0);
-        let (first, view) = canvas.coverage(&scene, map);
-        assert!(view.stats.bytes_uploaded > 0 && view.stats.forms_built == 4);
-        let (second, view) = canvas.coverage(&scene, map);
-        assert!(view.stats.bytes_uploaded == 0 && first == second);
-        scene.edit(label, |label| label.content = "moved".into()).unwrap();
-        assert_ne!(canvas.coverage(&scene, map).0, first);
+    let lay_out =
+        |range: std::ops::Range<i32>| range.map(|i| LaidOut::new(label(i), scene.fonts()).unwrap()).collect::<Vec<_>>();
+    let parts = std::thread::scope(|s| {
+        [0..10, 10..20].map(|range| s.spawn(|| lay_out(range))).map(|worker| worker.join().unwrap())
+    });
+    let block = parts[0][3].measure().block;
+    let ids = scene.extend(parts.concat()).unwrap();
+    assert_eq!((scene.get(ids[3]).unwrap(), scene.measure(ids[3]).unwrap().block), (label(3), block));
+    let foreign = LaidOut::new(label(0), &blocks().into()).unwrap();
+    assert!(scene.extend(vec![foreign]).is_err() && scene.len() == 20);
+    with_canvas([64, 64], |canvas| {
+        let expected = canvas.pixels(&scene_of((0..20).map(label)), &middle(64), Color::WHITE).0;
+        assert_alike(&canvas.pixels(&scene, &middle(64), Color::WHITE).0, &expected, 0, "in bulk");
     });
 }
 
@@ -89,5 +96,5 @@ fn stale_and_foreign_handles_are_errors_and_a_refused_edit_changes_nothing() {
     for bad in [0.0, -1.0, f64::NAN, f64::INFINITY] {
         assert!(scene.edit(kept, |label| *label = Label::new("d").size(bad)).is_err());
     }
-    assert_eq!(scene.get(kept).unwrap(), &Label::new("c"));
+    assert_eq!(scene.get(kept).unwrap(), Label::new("c"));
 }

@@ -87,6 +87,13 @@ fn the_window_answers_keys_the_wheel_and_resizing() {
     screen.wait_for(HIGHLIGHT, |count| count == 640 * 500);
     screen.xdotool("key Home Tab Tab F2 F2 g");
     screen.wait_for(HIGHLIGHT, |count| count < 5000);
+    // On the part, the title lights up under the cursor, and a click selects it.
+    screen.xdotool("key Tab");
+    screen.wait_for(0x174a8c, |count| count > 20);
+    screen.xdotool("mousemove 100 44");
+    screen.wait_for(0xe04a1f, |count| count > 300);
+    screen.xdotool("click 1");
+    screen.wait_for(0xffd84d, |count| count > 3000);
     screen.xdotool("key Escape");
     assert!(demo.0.wait().unwrap().success());
 }

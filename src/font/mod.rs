@@ -19,7 +19,7 @@ use ttf_parser::{Face, RawFace, name_id};
 pub use list::Fonts;
 pub(crate) use shaping::{ShapedGlyph, Shaper};
 pub use source::Shape;
-pub(crate) use source::{RawOutline, Source};
+pub(crate) use source::{Ink, RawOutline, Source};
 
 use crate::{Bounds, Error, Result};
 
@@ -35,8 +35,8 @@ struct Loaded {
     units_per_em: f64,
     metrics: Metrics,
     shaping: shaping::Tables,
-    /// Each glyph's ink box, measured on first use; `None` where its outline cannot be read.
-    ink: Box<[OnceLock<Option<Bounds>>]>,
+    /// Each glyph's ink, measured on first use; `None` where its outline cannot be read.
+    ink: Box<[OnceLock<Option<Ink>>]>,
 }
 
 /// A font's vertical measures, in ems above the baseline.
@@ -53,6 +53,10 @@ pub struct Metrics {
     pub cap_height: f64,
     /// The height of flat lower-case letters.
     pub x_height: f64,
+    /// The top of an underline; usually negative.
+    pub underline: f64,
+    /// The thickness of an underline, and of other rules.
+    pub rule_thickness: f64,
 }
 
 impl Font {
@@ -127,7 +131,11 @@ impl Font {
 
     /// The box of a glyph's ink in ems: empty for a blank glyph, and `None` for one that cannot be read.
     pub fn ink(&self, glyph: u16) -> Option<Bounds> {
-        *self.0.ink.get(usize::from(glyph))?.get_or_init(|| Some(self.outline(glyph)?.bounds()))
+        Some(self.measured(glyph)?.bounds)
+    }
+
+    fn measured(&self, glyph: u16) -> Option<&Ink> {
+        self.0.ink.get(usize::from(glyph))?.get_or_init(|| Some(self.outline(glyph)?.ink())).as_ref()
     }
 
     pub(crate) fn outline(&self, glyph: u16) -> Option<RawOutline> {
@@ -164,7 +172,10 @@ impl Metrics {
             let measured = || Some(outline::read(data, index, face.glyph_index(letter)?.0)?.bounding_box().y1 as i16);
             stated.filter(|&units| units > 0).or_else(measured).filter(|&units| units > 0).map(ems)
         };
+        let underline = face.underline_metrics().filter(|line| line.thickness > 0 && line.position < 0);
         Self {
+            underline: underline.map_or(-0.1, |line| ems(line.position)),
+            rule_thickness: underline.map_or(0.05, |line| ems(line.thickness)),
             ascender,
             descender,
             line_height: ascender - descender + ems(face.line_gap()).max(0.0),

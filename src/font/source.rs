@@ -21,20 +21,32 @@ pub(crate) struct RawOutline {
     pub units_per_em: f64,
 }
 
+/// How much ink a glyph has, and where, in ems.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Ink {
+    pub bounds: Bounds,
+    /// Where contours overlap, the overlap counts twice.
+    pub area: f64,
+}
+
 impl RawOutline {
-    /// The box of the ink, in ems.
-    pub fn bounds(&self) -> Bounds {
+    pub fn ink(&self) -> Ink {
         let drawn = self.path.segments().map(|segment| segment.bounding_box()).filter(|b| b.size().max_side() > 0.0);
         let corners = drawn.flat_map(|b| [DVec2::new(b.x0, b.y0), DVec2::new(b.x1, b.y1)]);
-        Bounds::around(corners.map(|corner| corner / self.units_per_em))
+        let bounds = Bounds::around(corners.map(|corner| corner / self.units_per_em));
+        Ink { bounds, area: self.path.area().abs() / self.units_per_em.powi(2) }
     }
 }
 
 /// A filled path that is drawn as a glyph is: a symbol, an arrowhead, a rule. Clones are cheap.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Shape {
+pub struct Shape(Arc<Drawn>);
+
+#[derive(Debug, PartialEq)]
+struct Drawn {
     id: u32,
-    outline: Arc<(RawOutline, Bounds)>,
+    outline: RawOutline,
+    ink: Ink,
 }
 
 impl Shape {
@@ -60,8 +72,7 @@ impl Shape {
     }
 
     fn new(outline: RawOutline) -> Self {
-        let bounds = outline.bounds();
-        Self { id: next_id(), outline: Arc::new((outline, bounds)) }
+        Self(Arc::new(Drawn { id: next_id(), ink: outline.ink(), outline }))
     }
 }
 
@@ -77,21 +88,21 @@ impl Source {
     pub fn id(&self) -> u32 {
         match self {
             Self::Font(font) => font.0.id,
-            Self::Shape(shape) => shape.id,
+            Self::Shape(shape) => shape.0.id,
         }
     }
 
     pub fn outline(&self, glyph: u16) -> Option<RawOutline> {
         match self {
             Self::Font(font) => font.outline(glyph),
-            Self::Shape(shape) => Some(shape.outline.0.clone()),
+            Self::Shape(shape) => Some(shape.0.outline.clone()),
         }
     }
 
-    pub fn ink(&self, glyph: u16) -> Bounds {
+    pub fn ink(&self, glyph: u16) -> Ink {
         match self {
-            Self::Font(font) => font.ink(glyph).unwrap_or(Bounds::EMPTY),
-            Self::Shape(shape) => shape.outline.1,
+            Self::Font(font) => font.measured(glyph).copied().unwrap_or(Ink { bounds: Bounds::EMPTY, area: 0.0 }),
+            Self::Shape(shape) => shape.0.ink,
         }
     }
 }

@@ -67,7 +67,7 @@ pub(super) fn build(outline: &Outline, per_em: u16) -> Vec<u32> {
     for (row, crossings) in crossings.iter().enumerate() {
         encoder.row(row * columns..(row + 1) * columns, heights(row), crossings);
     }
-    let mut words = FormHeader::words(outline, DVec2::splat(1.0 / (side * outline.unit)), grid, side);
+    let mut words = FormHeader::words(outline.bounds(), DVec2::splat(1.0 / (side * outline.unit)), grid, side);
     words.append(&mut encoder.words);
     words
 }

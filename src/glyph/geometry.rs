@@ -80,14 +80,16 @@ pub(super) fn encloses(segments: impl IntoIterator<Item = [DVec2; 2]>, point: DV
     segments.into_iter().filter(crosses).count() % 2 == 1
 }
 
+pub(super) fn distance_squared(point: DVec2, [from, to]: [DVec2; 2]) -> f64 {
+    let along = to - from;
+    let t = ((point - from).dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+    point.distance_squared(from + along * t)
+}
+
 /// Whether any part of `segment` is within `reach` of the filled `polygon`, whose box is `bounds`.
 pub(super) fn is_near(polygon: &[DVec2], bounds: Bounds, segment: [DVec2; 2], reach: f64) -> bool {
     let [a, b] = segment;
-    let close = |point: DVec2, [from, to]: [DVec2; 2]| {
-        let along = to - from;
-        let t = ((point - from).dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-        point.distance_squared(from + along * t) < reach * reach
-    };
+    let close = |point: DVec2, segment: [DVec2; 2]| distance_squared(point, segment) < reach * reach;
     let parts = |[from, to]: [DVec2; 2], [p, q]: [DVec2; 2]| {
         (to - from).perp_dot(p - from) * (to - from).perp_dot(q - from) < 0.0
     };

@@ -87,7 +87,7 @@ pub(super) fn triangulate(outline: &Outline) -> Option<Vec<Triangle>> {
     let edges = Edges::new(outline);
     let mut fitting = edges.fit_sleeves();
     let mut plane = Plane::default();
-    let frame = Bounds { min: outline.origin, max: outline.origin + outline.size() }.grown(DVec2::splat(4.0 * MARGIN));
+    let frame = outline.bounds().grown(DVec2::splat(4.0 * MARGIN));
     for point in frame.corners().into_iter().chain(fitting.fence_posts) {
         plane.vertex(point)?;
     }

@@ -1,4 +1,4 @@
-//! From a raw outline to the three forms that the GPU draws.
+//! From a raw outline to the forms that the GPU draws.
 //!
 //! Every form is built from the same [`Outline`], and is a block of words that starts with a [`FormHeader`].
 
@@ -6,6 +6,7 @@
 
 mod anatomy;
 mod cells;
+mod distance;
 mod geometry;
 mod mesh;
 mod outline;
@@ -15,6 +16,7 @@ mod table;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, UVec2, Vec2};
 
+use crate::Bounds;
 pub use anatomy::Anatomy;
 #[cfg(test)]
 pub(crate) use mesh::MeshVertex;
@@ -33,6 +35,11 @@ pub(crate) enum Form {
     Table {
         per_em: u16,
     },
+    /// Signed distance, at `per_em` texels an em, as far as `reach` 64ths of an em from the outline.
+    Distance {
+        per_em: u16,
+        reach: u8,
+    },
 }
 
 impl Form {
@@ -41,12 +48,15 @@ impl Form {
     /// The cells under a mesh's corners.
     pub const MESH_CELLS: u16 = 64;
 
-    /// The form's words, or `None` for a glyph too intricate for a mesh or too large for a table. Cells always build.
+    /// The form's words, or `None` for a glyph too intricate for a mesh or too large for a table.
     pub fn build(self, outline: &Outline) -> Option<Built> {
         match self {
             Self::Mesh => mesh::build(outline),
             Self::Cells { per_em } => Some(Built { words: cells::build(outline, per_em), index_count: 0 }),
             Self::Table { per_em } => Some(Built { words: table::build(outline, per_em)?, index_count: 0 }),
+            Self::Distance { per_em, reach } => {
+                Some(Built { words: distance::build(outline, per_em, f64::from(reach) / 64.0), index_count: 0 })
+            }
         }
     }
 }
@@ -57,28 +67,28 @@ pub(crate) struct Built {
     pub index_count: u32,
 }
 
-/// `FormHeader` in `shaders/form.glsl`: how a grid of cells or texels lies on the glyph.
+/// `FormHeader` in `shaders/instance.glsl`: how a grid of cells or texels lies on the glyph.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub(crate) struct FormHeader {
-    /// The lower left corner of the ink and of the grid, in ems.
+    /// The lower left corner of the glyph's quad and of the grid, in ems.
     pub origin: Vec2,
-    /// The size of the ink, in ems.
+    /// The size of the quad, in ems.
     pub size: Vec2,
     pub squares_per_em: Vec2,
     /// Columns in the low half and rows in the high half.
     pub grid: u32,
-    /// Outline units along a cell's side; zero for a table.
+    /// Outline units along a cell's side; zero for a table or a distance field.
     pub units_per_cell: f32,
 }
 
 impl FormHeader {
     pub const WORDS: usize = size_of::<Self>() / 4;
 
-    fn words(outline: &Outline, squares_per_em: DVec2, grid: UVec2, units_per_cell: f64) -> Vec<u32> {
+    fn words(bounds: Bounds, squares_per_em: DVec2, grid: UVec2, units_per_cell: f64) -> Vec<u32> {
         let header = Self {
-            origin: outline.origin.as_vec2(),
-            size: outline.size().as_vec2(),
+            origin: bounds.min.as_vec2(),
+            size: bounds.size().as_vec2(),
             squares_per_em: squares_per_em.as_vec2(),
             grid: grid.x | grid.y << 16,
             units_per_cell: units_per_cell as f32,

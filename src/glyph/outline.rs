@@ -79,6 +79,11 @@ impl Outline {
         self.extent * self.unit
     }
 
+    /// The box of the ink, in ems.
+    pub fn bounds(&self) -> Bounds {
+        Bounds { min: self.origin, max: self.origin + self.size() }
+    }
+
     /// The pieces, in ems.
     pub fn curves(&self) -> impl Iterator<Item = Curve> + '_ {
         self.pieces.iter().map(|piece| piece.curve.map(|point| self.origin + point * self.unit))

@@ -29,7 +29,7 @@ pub(super) fn build(outline: &Outline, per_em: u16) -> Option<Vec<u32>> {
         }
     }
 
-    let mut words = FormHeader::words(outline, scale / outline.unit, grid, 0.0);
+    let mut words = FormHeader::words(outline.bounds(), scale / outline.unit, grid, 0.0);
     let mut sums = vec![0.0; columns + 1];
     words.reserve((columns + 1) * (grid.y as usize + 1));
     words.extend(sums.iter().map(|_| 0));

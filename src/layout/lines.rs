@@ -11,12 +11,12 @@ use super::paragraph::{Cluster, Paragraph};
 const TOLERANCE: f64 = 1e-9;
 
 /// The clusters of each line. Spaces at a break belong to neither line, and a word wider than a line is split.
-pub(super) fn fill(paragraph: &Paragraph, width: Option<f64>) -> Vec<Range<usize>> {
+pub(super) fn fill(paragraph: &Paragraph, text: &str, width: Option<f64>) -> Vec<Range<usize>> {
     let clusters = &paragraph.clusters;
     let mut lines = Vec::new();
     let mut start = 0;
     if let Some(width) = width {
-        let may_break = opportunities(paragraph);
+        let may_break = opportunities(paragraph, text);
         let (mut next, mut pen, mut last_break) = (0, 0.0, 0);
         while let Some(cluster) = clusters.get(next) {
             if may_break[next] {
@@ -46,8 +46,7 @@ fn hangs(cluster: &Cluster) -> bool {
 }
 
 /// For each cluster, whether a line may start with it.
-fn opportunities(paragraph: &Paragraph) -> Vec<bool> {
-    let text = paragraph.text;
+fn opportunities(paragraph: &Paragraph, text: &str) -> Vec<bool> {
     // No hyphen would be drawn at a soft hyphen, so it is no place to break.
     let breaks = LineSegmenter::new_auto(LineBreakOptions::default()).segment_str(text);
     let mut breaks = breaks.filter(|&at| !text[..at].ends_with('\u{ad}')).peekable();

@@ -6,7 +6,7 @@ use unicode_bidi::{BidiInfo, Level};
 
 use super::itemize;
 use crate::Font;
-use crate::font::{ShapedGlyph, Shaper, Source};
+use crate::font::{ShapedGlyph, Shaper};
 
 /// The distance between tab stops, in ems.
 const TAB_WIDTH: f64 = 2.0;
@@ -18,27 +18,26 @@ pub(super) struct Cluster {
     pub first: char,
     glyphs: Range<usize>,
     width: f64,
-    font: usize,
+    pub font: usize,
     level: Level,
 }
 
-pub(super) struct Paragraph<'a> {
-    pub text: &'a str,
-    /// Where the paragraph starts in the whole text, in bytes.
-    pub offset: usize,
+#[derive(Default)]
+pub(super) struct Paragraph {
     pub clusters: Vec<Cluster>,
-    pub missing: Vec<char>,
     glyphs: Vec<ShapedGlyph>,
-    sources: Vec<Source>,
+    shaper: Shaper,
 }
 
-impl<'a> Paragraph<'a> {
-    pub fn shape(text: &'a str, offset: usize, fonts: &[Font], shaper: &mut Shaper) -> Self {
-        let (mut glyphs, mut clusters) = (Vec::with_capacity(text.len()), Vec::with_capacity(text.len()));
-        let mut missing = Vec::new();
+impl Paragraph {
+    /// Replaces the contents, and adds to `missing` the characters that no font can draw.
+    pub fn shape(&mut self, text: &str, fonts: &[Font], missing: &mut Vec<char>) {
+        let Self { clusters, glyphs, shaper } = self;
+        clusters.clear();
+        glyphs.clear();
         for item in itemize::items(text, fonts) {
             let (font, first_cluster, mut next) = (&fonts[item.font], clusters.len(), glyphs.len());
-            shaper.shape(font, text, item.range, item.script, item.level.is_rtl(), &mut glyphs);
+            shaper.shape(font, text, item.range, item.script, item.level.is_rtl(), glyphs);
             for group in glyphs[next..].chunk_by_mut(|a, b| a.cluster == b.cluster) {
                 let start = group[0].cluster;
                 let first = text[start..].chars().next().unwrap_or_default();
@@ -57,15 +56,10 @@ impl<'a> Paragraph<'a> {
                 clusters[first_cluster..].reverse();
             }
         }
-        Self { text, offset, clusters, missing, glyphs, sources: fonts.iter().cloned().map(Source::Font).collect() }
     }
 
     pub fn glyphs(&self, cluster: &Cluster) -> &[ShapedGlyph] {
         &self.glyphs[cluster.glyphs.clone()]
-    }
-
-    pub fn source(&self, cluster: &Cluster) -> &Source {
-        &self.sources[cluster.font]
     }
 
     /// Where the pen is after a cluster that starts at `pen`.

@@ -1,24 +1,33 @@
-//! The glyph cache: which forms are in the heap and where, which are still to build, and which can go.
+//! The glyph cache: which forms and runs are in the heap and where, which are still to build, and which can go.
 
 use std::ops::Range;
 
 use range_alloc::RangeAllocator;
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::workers::Workers;
 use crate::font::Source;
 use crate::glyph::{Built, Form, FormHeader, Outline};
-use crate::{Error, Result};
 
 /// The heap is handed out in blocks of this many words, so that a shader can index headers as an array.
 const BLOCK: usize = FormHeader::WORDS;
 const FIRST_CAPACITY: u32 = (1 << 20) / (4 * BLOCK as u32);
+/// The runs of edited labels are never asked for again, so idle runs are swept once there are this many.
+const FEWEST_RUNS_TO_SWEEP: usize = 1 << 15;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Key {
+struct FormKey {
     source: u32,
     glyph: u16,
     form: Form,
+}
+
+/// A run of a layout, with the form that its glyphs should have and the one that they have failing that.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct RunKey {
+    pub layout: u64,
+    pub run: u32,
+    pub forms: [Form; 2],
 }
 
 /// Where a form lies in the heap, in words.
@@ -30,43 +39,81 @@ pub(super) struct Resident {
     pub index_count: u32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Status {
     Resident(Resident),
     /// The glyph cannot have this form.
     Refused,
     /// Asked for, but not built yet.
     Requested,
+    /// Not to be had in this frame, for want of time or room.
+    Deferred,
 }
 
-struct Entry {
-    status: Status,
+/// A run's glyphs in the heap: three words each, for its position and the address of its form.
+#[derive(Clone)]
+pub(super) struct StoredRun {
+    pub address: u32,
+    /// A bit for each glyph that has the second of the key's forms.
+    pub seconds: u32,
+    forms: Box<[u32]>,
+}
+
+struct Entry<T> {
+    value: T,
     blocks: Range<u32>,
     built: u64,
     last_used: u64,
 }
 
-/// Words to copy into the heap.
-pub(super) struct Upload {
-    pub address: u32,
+/// Words to copy into the heap, and the ranges of it that they fill in turn.
+#[derive(Default)]
+pub(super) struct Uploads {
     pub words: Vec<u32>,
+    pub ranges: Vec<Range<u32>>,
+    pub forms: usize,
 }
 
 pub(super) struct Cache {
-    entries: FxHashMap<Key, Entry>,
-    requests: Vec<(Key, Source)>,
+    forms: FxHashMap<FormKey, Entry<Status>>,
+    runs: FxHashMap<RunKey, Entry<StoredRun>>,
+    requests: Vec<(FormKey, Source)>,
+    pub uploads: Uploads,
     free: RangeAllocator<u32>,
     /// In blocks.
     budget: u32,
-    /// Changes whenever a form leaves the heap, which outdates every list of draws.
+    runs_to_sweep: usize,
+    frame: u64,
+    /// What this frame or an earlier one used last can be evicted.
+    idle: u64,
+    /// Set once an eviction has found nothing, and until `idle` moves on.
+    is_full: bool,
+    /// How many more forms may be built in this frame.
+    allowance: usize,
+    /// Whether a later frame can build something that this one deferred.
+    pub can_catch_up: bool,
+    /// Changes whenever anything leaves the heap, which outdates every list of draws.
     pub epoch: u64,
 }
 
 impl Cache {
     pub fn new(budget_bytes: u64) -> Self {
-        let budget = (budget_bytes / (4 * BLOCK as u64)).max(1) as u32;
-        let free = RangeAllocator::new(0..FIRST_CAPACITY.min(budget));
-        Self { entries: FxHashMap::default(), requests: Vec::new(), free, budget, epoch: 0 }
+        let budget = (budget_bytes / (4 * BLOCK as u64)).max(4) as u32;
+        Self {
+            forms: FxHashMap::default(),
+            runs: FxHashMap::default(),
+            requests: Vec::new(),
+            uploads: Uploads::default(),
+            free: RangeAllocator::new(0..FIRST_CAPACITY.min(budget)),
+            budget,
+            runs_to_sweep: FEWEST_RUNS_TO_SWEEP,
+            frame: 0,
+            idle: 0,
+            is_full: false,
+            allowance: 0,
+            can_catch_up: false,
+            epoch: 0,
+        }
     }
 
     /// The size that the heap must have, in bytes.
@@ -74,56 +121,104 @@ impl Cache {
         self.free.initial_range().end as usize * 4 * BLOCK
     }
 
-    /// Notes that `frame` uses a form, and asks for it if it is new.
-    pub fn find(&mut self, source: &Source, glyph: u16, form: Form, frame: u64) -> Status {
-        let key = Key { source: source.id(), glyph, form };
-        let entry = self.entries.entry(key).or_insert_with(|| {
+    /// Starts on a view of `frame`, in which `allowance` forms may be built in all.
+    pub fn begin(&mut self, frame: u64, idle: u64, allowance: usize) {
+        if frame != self.frame {
+            (self.allowance, self.can_catch_up) = (allowance, false);
+        }
+        (self.frame, self.idle, self.is_full) = (frame, idle, false);
+        if self.runs.len() >= self.runs_to_sweep {
+            // The last frame's runs are the likeliest to be wanted again.
+            let latest = self.runs.values().map(|run| run.last_used).filter(|&used| used < frame).max();
+            self.forget_runs(|run| run.last_used <= idle && Some(run.last_used) != latest);
+            self.runs_to_sweep = (2 * self.runs.len()).max(FEWEST_RUNS_TO_SWEEP);
+        }
+    }
+
+    /// Notes that this frame uses a form, and asks for it if it is new.
+    pub fn find(&mut self, source: &Source, glyph: u16, form: Form) -> Status {
+        let key = FormKey { source: source.id(), glyph, form };
+        let entry =
+            self.forms.entry(key).or_insert(Entry { value: Status::Deferred, blocks: 0..0, built: 0, last_used: 0 });
+        if entry.value == Status::Deferred && entry.built != self.frame {
+            (entry.value, entry.built) = (Status::Requested, self.frame);
             self.requests.push((key, source.clone()));
-            Entry { status: Status::Requested, blocks: 0..0, built: frame, last_used: frame }
-        });
-        entry.last_used = frame;
-        entry.status
+        }
+        entry.last_used = self.frame;
+        entry.value
     }
 
-    pub fn has_requests(&self) -> bool {
-        !self.requests.is_empty()
+    /// As `find`, but only for a form that is there already.
+    pub fn find_resident(&mut self, source: &Source, glyph: u16, form: Form) -> Option<Resident> {
+        let entry = self.forms.get_mut(&FormKey { source: source.id(), glyph, form })?;
+        let Status::Resident(resident) = entry.value else { return None };
+        entry.last_used = self.frame;
+        Some(resident)
     }
 
-    /// Builds the requested forms, in parallel. To make room it evicts those last used by frame `idle` or earlier.
-    pub fn build_requests(&mut self, idle: u64, uploads: &mut Vec<Upload>) -> Result<()> {
+    /// Notes that this frame uses a run, and so its forms. Returns its address and its `seconds`.
+    pub fn find_run(&mut self, key: &RunKey) -> Option<(u32, u32)> {
+        let entry = self.runs.get_mut(key)?;
+        entry.last_used = self.frame;
+        Some((entry.value.address, entry.value.seconds))
+    }
+
+    /// Stores a run whose forms this frame has found. `None` if there is no room.
+    pub fn add_run(&mut self, key: RunKey, glyphs: &[[u32; 3]], seconds: u32) -> Option<(u32, u32)> {
+        let (address, blocks) = self.store(glyphs.as_flattened())?;
+        let value = StoredRun { address, seconds, forms: glyphs.iter().map(|&[.., form]| form).collect() };
+        self.runs.insert(key, Entry { value, blocks, built: self.frame, last_used: self.frame });
+        Some((address, seconds))
+    }
+
+    /// Builds the requested forms, as far as time and room allow. False if there were none.
+    pub fn build_requests(&mut self, workers: &mut Workers) -> bool {
         let mut requests = std::mem::take(&mut self.requests);
-        self.ration_tables(&mut requests, idle);
-        let build = |(key, source): &(Key, Source)| {
+        if requests.is_empty() {
+            return false;
+        }
+        self.ration_tables(&mut requests);
+        let build = |(key, source): &(FormKey, Source)| {
             key.form.build(&source.outline(key.glyph).map_or_else(Outline::blank, |raw| Outline::new(&raw)))
         };
-        // In groups, so that a request far over the budget fails before it has filled the CPU's memory.
-        for group in requests.chunks(1024) {
-            let built: Vec<Option<Built>> = group.par_iter().map(build).collect();
-            for ((key, _), built) in group.iter().zip(built) {
+        let allowed = requests.len().min(self.allowance);
+        self.can_catch_up |= allowed < requests.len();
+        self.allowance -= allowed;
+        requests.iter().for_each(|(key, _)| self.settle(*key, Status::Deferred, 0..0));
+        // In groups, so that a request far over the budget stops early.
+        for group in requests[..allowed].chunks(256) {
+            if self.is_full {
+                break;
+            }
+            for ((key, _), built) in group.iter().zip(workers.map(group, build)) {
                 match built {
-                    Some(built) => uploads.push(self.admit(*key, built, idle)?),
+                    Some(built) => self.admit(*key, &built),
                     None => self.settle(*key, Status::Refused, 0..0),
                 }
             }
         }
-        Ok(())
+        true
     }
 
     /// A table is only a shortcut and is far larger than cells, so those in use may take just half of the budget.
-    fn ration_tables(&mut self, requests: &mut Vec<(Key, Source)>, idle: u64) {
-        if !requests.iter().any(|(key, _)| matches!(key.form, Form::Table { .. })) {
+    fn ration_tables(&mut self, requests: &mut Vec<(FormKey, Source)>) {
+        let is_table = |key: &FormKey| matches!(key.form, Form::Table { .. });
+        let blocks = |key: &FormKey, source: &Source| {
+            let Form::Table { per_em } = key.form else { return 0.0 };
+            (source.ink(key.glyph).bounds.size() * f64::from(per_em) + 2.0).element_product() / BLOCK as f64 + 2.0
+        };
+        let wanted: f64 = requests.iter().map(|(key, source)| blocks(key, source)).sum();
+        let taken = self.free.initial_range().end - self.free.total_available();
+        if wanted == 0.0 || wanted + f64::from(taken) <= f64::from(self.budget / 2) {
             return;
         }
-        let in_use =
-            self.entries.iter().filter(|(key, e)| matches!(key.form, Form::Table { .. }) && e.last_used > idle);
+        self.note_use_through_runs();
+        let in_use = self.forms.iter().filter(|(key, entry)| is_table(key) && entry.last_used > self.idle);
         let mut room = f64::from(self.budget / 2) - in_use.map(|(_, entry)| entry.blocks.len() as f64).sum::<f64>();
         requests.retain(|(key, source)| {
-            let Form::Table { per_em } = key.form else { return true };
-            let blocks =
-                (source.ink(key.glyph).size() * f64::from(per_em) + 2.0).element_product() / BLOCK as f64 + 1.0;
-            let fits = blocks <= room;
+            let fits = !is_table(key) || blocks(key, source) <= room;
             if fits {
-                room -= blocks;
+                room -= blocks(key, source);
             } else {
                 self.settle(*key, Status::Refused, 0..0);
             }
@@ -131,69 +226,107 @@ impl Cache {
         });
     }
 
-    fn admit(&mut self, key: Key, Built { words, index_count }: Built, idle: u64) -> Result<Upload> {
-        let blocks = self.allocate(words.len().div_ceil(BLOCK) as u32, idle)?;
-        let address = blocks.start * BLOCK as u32;
-        let first_index = address + words.len() as u32 - index_count;
-        self.settle(key, Status::Resident(Resident { address, first_index, index_count }), blocks);
-        Ok(Upload { address, words })
-    }
-
-    fn settle(&mut self, key: Key, status: Status, blocks: Range<u32>) {
-        if let Some(entry) = self.entries.get_mut(&key) {
-            (entry.status, entry.blocks) = (status, blocks);
+    fn admit(&mut self, key: FormKey, Built { words, index_count }: &Built) {
+        if let Some((address, blocks)) = self.store(words) {
+            let first_index = address + words.len() as u32 - index_count;
+            self.settle(key, Status::Resident(Resident { address, first_index, index_count: *index_count }), blocks);
+            self.uploads.forms += 1;
         }
     }
 
-    fn allocate(&mut self, count: u32, idle: u64) -> Result<Range<u32>> {
-        loop {
-            if let Ok(blocks) = self.free.allocate_range(count) {
-                return Ok(blocks);
+    fn settle(&mut self, key: FormKey, status: Status, blocks: Range<u32>) {
+        if let Some(entry) = self.forms.get_mut(&key) {
+            (entry.value, entry.blocks) = (status, blocks);
+        }
+    }
+
+    /// Finds room for some words and queues their upload. Returns their address and their blocks.
+    fn store(&mut self, words: &[u32]) -> Option<(u32, Range<u32>)> {
+        let blocks = loop {
+            if let Ok(blocks) = self.free.allocate_range(words.len().div_ceil(BLOCK) as u32) {
+                break blocks;
             }
             let capacity = self.free.initial_range().end;
             if capacity < self.budget {
                 self.free.grow_to((2 * capacity).min(self.budget));
-            } else if !self.evict(idle) {
-                return Err(Error::GlyphBudget(self.capacity() as u64));
+            } else if self.is_full || !self.evict() {
+                self.is_full = true;
+                return None;
+            }
+        };
+        let (range, uploads) = (blocks.start * BLOCK as u32..blocks.end * BLOCK as u32, &mut self.uploads);
+        uploads.words.extend(words);
+        uploads.words.resize(uploads.words.len().next_multiple_of(BLOCK), 0);
+        match uploads.ranges.last_mut().filter(|last| last.end == range.start) {
+            Some(last) => last.end = range.end,
+            None => uploads.ranges.push(range.clone()),
+        }
+        Some((range.start, blocks))
+    }
+
+    /// A frame that finds a run does not look its forms up, so their dates lag until this is called.
+    fn note_use_through_runs(&mut self) {
+        let mut last_used = FxHashMap::<u32, u64>::default();
+        for run in self.runs.values() {
+            for &form in &run.value.forms {
+                last_used.entry(form).and_modify(|used| *used = run.last_used.max(*used)).or_insert(run.last_used);
+            }
+        }
+        for entry in self.forms.values_mut() {
+            if let Status::Resident(resident) = entry.value {
+                entry.last_used = entry.last_used.max(last_used.get(&resident.address).copied().unwrap_or(0));
             }
         }
     }
 
-    /// Evicts the staler half of the idle forms, so that the search for them is rare. False if there are none.
-    fn evict(&mut self, idle: u64) -> bool {
-        let mut ages: Vec<u64> =
-            self.entries.values().map(|entry| entry.last_used).filter(|&used| used <= idle).collect();
-        if ages.is_empty() {
+    /// Evicts the staler half of what is idle, so that the search for it is rare. False if nothing is idle.
+    fn evict(&mut self) -> bool {
+        self.note_use_through_runs();
+        let dates = self.forms.values().map(|form| form.last_used).chain(self.runs.values().map(|run| run.last_used));
+        let (mut idle, busy): (Vec<u64>, Vec<u64>) = dates.partition(|&used| used <= self.idle);
+        if idle.is_empty() {
+            self.can_catch_up |= busy.iter().any(|&used| used < self.frame);
             return false;
         }
-        let middle = ages.len() / 2;
-        let cutoff = *ages.select_nth_unstable(middle).1;
-        self.forget(|entry| entry.last_used <= cutoff);
+        let middle = idle.len() / 2;
+        let cutoff = *idle.select_nth_unstable(middle).1;
+        self.forget_runs(|run| run.last_used <= cutoff);
+        self.forget_forms(|form| form.last_used <= cutoff);
         true
     }
 
-    /// Forgets what was asked for in `frame` or later, whose uploads will never run.
+    /// Forgets what was stored in `frame` or later, whose uploads will never run.
     pub fn forget_since(&mut self, frame: u64) {
-        self.requests.clear();
-        self.forget(|entry| entry.built >= frame);
+        self.frame = 0;
+        self.forget_runs(|run| run.built >= frame);
+        self.forget_forms(|form| form.built >= frame);
     }
 
-    /// Forgets these forms, which could not be uploaded, and all that are still to build.
-    pub fn forget_uploads(&mut self, uploads: &[Upload]) {
-        let addresses: FxHashSet<u32> = uploads.iter().map(|upload| upload.address).collect();
-        self.requests.clear();
-        self.forget(|entry| match entry.status {
-            Status::Resident(resident) => addresses.contains(&resident.address),
-            Status::Refused | Status::Requested => true,
-        });
+    /// Forgets the contents of `uploads`, which could not be recorded.
+    pub fn forget_uploads(&mut self, uploads: &Uploads) {
+        let lost: FxHashSet<u32> = uploads.ranges.iter().flat_map(|range| range.clone().step_by(BLOCK)).collect();
+        let is_lost = |blocks: &Range<u32>| blocks.is_empty() || lost.contains(&(blocks.start * BLOCK as u32));
+        self.forget_runs(|run| is_lost(&run.blocks));
+        self.forget_forms(|form| is_lost(&form.blocks));
     }
 
-    fn forget(&mut self, goes: impl Fn(&Entry) -> bool) {
-        let mut freed: Vec<_> =
-            self.entries.extract_if(|_, entry| goes(entry)).map(|(_, entry)| entry.blocks).collect();
-        // In order, neighbours merge at once and the list of holes stays short.
+    fn forget_runs(&mut self, goes: impl Fn(&Entry<StoredRun>) -> bool) {
+        let freed = self.runs.extract_if(|_, entry| goes(entry)).map(|(_, entry)| entry.blocks).collect();
+        self.release(freed);
+    }
+
+    fn forget_forms(&mut self, goes: impl Fn(&Entry<Status>) -> bool) {
+        let freed = self.forms.extract_if(|_, entry| goes(entry)).map(|(_, entry)| entry.blocks).collect();
+        self.release(freed);
+    }
+
+    fn release(&mut self, mut freed: Vec<Range<u32>>) {
+        freed.retain(|blocks| !blocks.is_empty());
+        // The allocator's list of holes is linear, so neighbours are merged before they reach it.
         freed.sort_unstable_by_key(|blocks| blocks.start);
-        freed.into_iter().filter(|blocks| !blocks.is_empty()).for_each(|blocks| self.free.free_range(blocks));
+        for neighbours in freed.chunk_by(|a, b| a.end == b.start) {
+            self.free.free_range(neighbours[0].start..neighbours[neighbours.len() - 1].end);
+        }
         self.epoch += 1;
     }
 }

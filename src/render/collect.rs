@@ -1,150 +1,203 @@
-//! Walks a scene through a camera, and lists the glyphs in view with the form that each is drawn from.
+//! Walks the labels in view, and lists the parts of each from back to front.
 
-use glam::{DVec2, UVec2};
+use glam::{DVec2, DVec4, Vec2, Vec4Swizzles};
 
-use super::cache::{Cache, Status};
-use super::detail::Detail;
-use super::draw_list::{DrawList, Instance, Placement};
+use super::bar::{Ink, Speck};
+use super::cache::Cache;
+use super::draw_list::DrawList;
+use super::records::{CUTS_SHIFT, IS_RECTANGLE, ON_TOP, Placement, ToClip};
 use super::target::Program;
 use super::{Fallback, Stats};
-use crate::glyph::Form;
-use crate::layout::{PlacedGlyph, Run};
-use crate::scene::{Placed, Projection, Visibility};
-use crate::{Camera, LabelId, Scene, Technique};
+use crate::scene::{Lens, Placed, Projection, Sighting, Survey, Visibility};
+use crate::{Bounds, Color, Depth, LabelId, Scene, Stroke, Surface, Technique};
 
 /// After this many overlaps have each cost a batch, large text is drawn from cells, which never costs one.
-const MAX_BREAKS: usize = 8;
-/// A run whose boxes differ more than this in size is sized up glyph by glyph.
-const LEAST_EVENNESS: f64 = 0.8;
-/// Above this many pixels an em, each glyph gets a placement of its own, so that `f32` holds its place in the run.
-const MAX_SHARED_SCALE: f64 = 1000.0;
+const MAX_BREAKS: usize = 2;
+/// The opacity of a dimmed label where the model hides it.
+const GHOST_OPACITY: f32 = 0.3;
 
 pub(super) struct Collector<'a> {
     pub cache: &'a mut Cache,
     pub list: &'a mut DrawList,
     pub stats: &'a mut Stats,
     pub fallbacks: &'a mut Vec<Fallback>,
-    pub frame: u64,
-    pub guard_band: DVec2,
+    pub to_clip: ToClip,
+    pub technique: Technique,
 }
 
 /// A label in view.
-struct Seen<'a> {
-    id: LabelId,
-    placed: &'a Placed,
-    projection: Projection,
-    technique: Technique,
-    allows_meshes: bool,
+pub(super) struct Seen<'a> {
+    pub id: LabelId,
+    pub placed: &'a Placed,
+    pub lens: &'a Lens,
+    pub projection: Projection,
+    pub allows_meshes: bool,
+    pub opacity: f32,
+    /// What all of its placements have in common.
+    pub common: Placement,
 }
 
 impl Collector<'_> {
     /// Glyphs whose forms are not built yet are left out, and requested from the cache.
-    pub fn collect(self, scene: &Scene, camera: &Camera) {
-        let mut this = self;
-        this.list.clear();
-        this.fallbacks.clear();
-        *this.stats = Stats::default();
-        for (id, placed) in scene.back_to_front() {
-            if let Some(projection) = Projection::new(camera, placed) {
-                this.list.rise_above(|| projection.pixels(placed.layout.ink));
-                let technique = scene.technique();
-                let allows_meshes = technique == Technique::Mesh || this.list.breaks < MAX_BREAKS;
-                this.label(&Seen { id, placed, projection, technique, allows_meshes });
-            }
+    pub fn collect(&mut self, scene: &Scene, survey: &Survey) {
+        self.list.clear();
+        self.fallbacks.clear();
+        if scene.has_dimmed_labels() {
+            self.list.is_ghostly = true;
+            let is_dimmed = |seen: &Sighting| {
+                seen.summary.plain.is_none() && seen.may_be_seen() && depth_of(seen.placed()) == Depth::Dimmed
+            };
+            survey.sightings(scene).filter(is_dimmed).for_each(|sighting| self.label(sighting));
+            self.list.end_batch();
+            self.list.is_ghostly = false;
+            self.fallbacks.clear();
         }
-        this.list.end_batch();
+        *self.stats = Stats::default();
+        survey.sightings(scene).for_each(|sighting| {
+            if self.speck(&sighting).is_none() && sighting.may_be_seen() {
+                self.label(sighting);
+            }
+        });
+        self.list.end_batch();
     }
 
-    fn label(&mut self, seen: &Seen) {
-        let (layout, projection) = (&seen.placed.layout, &seen.projection);
-        let detail_over = |ink| Detail::choose(&projection.footprints(ink), seen.technique);
-        let uniform = projection.is_affine().then(|| detail_over(layout.ink));
+    /// Deals with a plain label that is too small to read, from its summary alone.
+    #[inline]
+    fn speck(&mut self, &Sighting { id, summary, lens, .. }: &Sighting) -> Option<()> {
+        let plain = summary.plain.as_ref().filter(|_| self.technique == Technique::Auto)?;
+        let center = lens.pixels_from_model * summary.center.extend(1.0);
+        let half_axes = plain.half_axes.map(|axis| lens.pixels_from_steps * axis.extend(0.0));
+        let speck = Speck::of(center, half_axes, plain.half_size)?;
+        let color = lens.color.filter(|_| !plain.is_highlighted).unwrap_or(plain.color);
+        let ink =
+            Ink { color, density: plain.density, is_on_top: plain.is_on_top, id: id.to_pixel(), seed: plain.seed };
+        if let Some(bar) = speck.bar(lens.window, &self.to_clip, ink).filter(|_| lens.keeps(summary.center)) {
+            self.list.rise_above(|| speck.pixels());
+            self.list.push_bar(bar);
+            self.stats.bars += 1;
+        }
+        Some(())
+    }
+
+    fn label(&mut self, sighting: Sighting) {
+        let (placed, lens, label) = (sighting.placed(), sighting.lens, &sighting.placed().style.label);
+        let Some(projection) = Projection::new(lens, placed) else { return };
+        let outer = placed.outer_box(projection.pixel);
+        if projection.visibility(outer) == Visibility::None && label.leader.is_none() {
+            return;
+        }
+        let pixels = || {
+            let leader = label.leader.map(|_| projection.position.xy() / projection.position.w);
+            let corners = projection.corners(outer).map(|corners| Bounds::around(corners.into_iter().chain(leader)));
+            corners.unwrap_or(lens.window).grown(DVec2::splat(2.0))
+        };
+        self.list.rise_above(pixels);
+        let seen = Seen {
+            id: sighting.id,
+            allows_meshes: !self.list.is_ghostly
+                && (self.technique == Technique::Mesh || self.list.breaks < MAX_BREAKS),
+            opacity: if self.list.is_ghostly { GHOST_OPACITY } else { 1.0 },
+            common: self.common(&sighting, &projection, outer),
+            placed,
+            lens,
+            projection: projection.clone(),
+        };
+
+        self.backing(&seen);
         let meshes_before = self.stats.mesh_glyphs;
-        for run in &layout.runs {
-            let visibility = projection.visibility(run.ink);
-            if visibility == Visibility::None {
-                continue;
-            }
-            let ink = |glyph: &PlacedGlyph| run.source.ink(glyph.id).moved(run.origin + glyph.position.as_dvec2());
-            let is_visible = |glyph: &&PlacedGlyph| {
-                visibility == Visibility::Whole || projection.visibility(ink(glyph)) != Visibility::None
-            };
-            let glyphs = layout.glyphs(run).iter().filter(is_visible);
-            match uniform.unwrap_or_else(|| detail_over(run.ink)) {
-                Some(detail) if detail.evenness >= LEAST_EVENNESS && detail.scale <= MAX_SHARED_SCALE => {
-                    self.glyphs(seen, run, DVec2::ZERO, &detail, glyphs);
-                }
-                _ => {
-                    for glyph in glyphs {
-                        if let Some(detail) = uniform.unwrap_or_else(|| detail_over(ink(glyph))) {
-                            self.glyphs(seen, run, glyph.position.as_dvec2(), &detail, [glyph]);
-                        }
-                    }
-                }
-            }
+        self.runs(&seen);
+        for rule in placed.rules() {
+            self.rectangle(&seen, rule, placed.color(None, lens.color), 0.0);
         }
         if self.stats.mesh_glyphs > meshes_before {
-            self.list.cover_with_meshes(projection.pixels(layout.ink));
+            self.list.cover_with_meshes(pixels());
+        }
+        self.stats.labels += 1;
+    }
+
+    fn common(&mut self, sighting: &Sighting, projection: &Projection, outer: Bounds) -> Placement {
+        let first_cut = self.list.cuts.len();
+        let on_framebuffer = |line: glam::DVec3| line.with_z(line.dot(self.to_clip.image_offset.extend(1.0)));
+        self.list.cuts.extend(projection.cuts(outer).map(|line| on_framebuffer(line).as_vec3().extend(0.0)));
+        // Without perspective the host's rounding is much the same at every depth; with it, the shader allows for it.
+        let rounding = if sighting.lens.is_orthographic() { 4.0 * f32::EPSILON } else { 0.0 };
+        let is_on_top = depth_of(sighting.placed()) == Depth::OnTop;
+        Placement {
+            flags: ((self.list.cuts.len() - first_cut) as u32) << CUTS_SHIFT,
+            first_cut: first_cut as u32,
+            id: sighting.id.to_pixel(),
+            depth_bias: if is_on_top { ON_TOP } else { 0.5 * projection.depth_slope() as f32 + rounding },
+            ..Placement::default()
         }
     }
 
-    /// Lists glyphs under one placement, whose origin is at `base` in the run.
-    fn glyphs<'g>(
-        &mut self,
-        seen: &Seen,
-        run: &Run,
-        base: DVec2,
-        detail: &Detail,
-        glyphs: impl IntoIterator<Item = &'g PlacedGlyph>,
-    ) {
-        let placement = self.list.placements.len() as u32;
-        self.list.placements.push(place(seen, run.origin + base, detail, self.guard_band));
-        let wanted = detail.wanted.filter(|&form| form != Form::Mesh || seen.allows_meshes);
-        let is_simple = detail.boxes == UVec2::ONE && seen.projection.is_affine();
-        let if_simple = |program| if is_simple { program } else { Program::AnyQuad };
-        for glyph in glyphs {
-            let mut find = |form: Form| (form, self.cache.find(&run.source, glyph.id, form, self.frame));
-            let (form, status) = match wanted.map(&mut find) {
-                None | Some((_, Status::Refused)) => find(detail.cells),
-                Some(found) => found,
-            };
-            let Status::Resident(resident) = status else { continue };
-            if seen.technique != Technique::Auto && wanted != Some(form) {
-                self.fallbacks.push(Fallback { label: seen.id, text_index: glyph.cluster as usize });
-            }
-            let instance = Instance { position: glyph.position - base.as_vec2(), form: resident.address, placement };
-            match form {
-                Form::Mesh => {
-                    self.list.push_mesh(resident, instance);
-                    self.stats.mesh_glyphs += 1;
-                }
-                Form::Cells { .. } => {
-                    self.list.push_quad(if_simple(Program::Cells), instance);
-                    self.stats.cell_glyphs += 1;
-                }
-                Form::Table { .. } => {
-                    self.list.push_quad(if_simple(Program::Table), instance);
-                    self.stats.table_glyphs += 1;
-                }
-            }
+    /// The leader, the mask and the frame.
+    fn backing(&mut self, seen: &Seen) {
+        let (label, projection) = (&seen.placed.style.label, &seen.projection);
+        if label.leader.is_none() && label.mask.is_none() && label.frame.is_none() {
+            return;
         }
+        let inner = projection.snapped(seen.placed.padded_box());
+        let border = label.frame.map_or(0.0, |frame| frame.width.in_ems(projection.pixel));
+        if let Some(leader) = label.leader {
+            self.leader(seen, leader, inner.grown(DVec2::splat(border)));
+        }
+        if let Some(color) = label.mask {
+            // The mask runs under half of the frame, so that no seam shows between them.
+            self.rectangle(seen, inner.grown(DVec2::splat(0.5 * border)), color, 0.0);
+        }
+        if let Some(frame) = label.frame.filter(|_| border > 0.0) {
+            self.rectangle(seen, inner.grown(DVec2::splat(border)), frame.color, border);
+        }
+    }
+
+    /// A box of the layout: solid, or hollow with a border of `border` ems.
+    pub(super) fn rectangle(&mut self, seen: &Seen, bounds: Bounds, color: Color, border: f64) {
+        let (projection, size) = (&seen.projection, bounds.size());
+        if size.min_element() <= 0.0 || projection.visibility(bounds) == Visibility::None {
+            return;
+        }
+        let reaches = projection.footprints(bounds).greatest.map(|pixel| 0.5 * (pixel.dx.abs() + pixel.dy.abs()));
+        let margin = (reaches.into_iter().fold(DVec2::ZERO, DVec2::max) / size).as_vec2();
+        let plane = [projection.project(bounds.min), projection.x_axis * size.x, projection.y_axis * size.y];
+        self.unit_square(Placement { margin, width: (border / size).as_vec2(), ..self.place(seen, plane, color) });
+    }
+
+    /// A line on the screen, from the label's position to the nearest point of its box.
+    fn leader(&mut self, seen: &Seen, stroke: Stroke, bounds: Bounds) {
+        let (projection, lens) = (&seen.projection, seen.lens);
+        let from = projection.position / projection.position.w;
+        let Some(on_plane) = projection.unproject(from.xy()).filter(|_| projection.position.w > 0.0) else { return };
+        let to = projection.project(bounds.nearest(on_plane));
+        let along = to / to.w - from;
+        let (length, width) =
+            (along.xy().length(), stroke.width.in_ems(projection.pixel) / projection.pixel * lens.scale_factor);
+        let is_cut = seen.placed.style.label.surface == Surface::Plane && !lens.keeps(seen.placed.own.position);
+        if to.w > 0.0 && length > 1e-3 && width > 0.0 && !is_cut {
+            let across = (along.xy().perp() * (width / length)).extend(0.0).extend(0.0);
+            let margin = Vec2::new(length as f32, width as f32).recip() * 0.5_f32.sqrt();
+            self.unit_square(Placement {
+                margin,
+                flags: 0,
+                ..self.place(seen, [from - 0.5 * across, along, across], stroke.color)
+            });
+        }
+    }
+
+    fn unit_square(&mut self, placement: Placement) {
+        // A rectangle so far below a pixel leaves no trace, and its margin would swamp it in `f32`.
+        if placement.margin.max_element() < 1.0e4 {
+            self.list.push_quads(Program::AnyQuad, Placement { flags: placement.flags | IS_RECTANGLE, ..placement }, 1);
+        }
+    }
+
+    /// A placement of the label's on a plane, given by its origin and axes in homogeneous pixels.
+    pub(super) fn place(&self, seen: &Seen, plane: [DVec4; 3], color: Color) -> Placement {
+        let Placement { origin, x_axis, y_axis, .. } = self.to_clip.plane(plane);
+        Placement { origin, x_axis, y_axis, color: color.packed(seen.opacity), ..seen.common }
     }
 }
 
-fn place(seen: &Seen, origin: DVec2, detail: &Detail, guard_band: DVec2) -> Placement {
-    let (label, projection) = (&seen.placed.label, &seen.projection);
-    let columns = [projection.clip(origin), projection.x_axis, projection.y_axis];
-    // Any multiple of clip coordinates is the same point. This one suits `f32`, whatever the world's units.
-    let depth: f64 = columns.iter().map(|column| column.w.abs()).sum();
-    let [origin, x_axis, y_axis] =
-        columns.map(|column| (column / (depth * guard_band.extend(1.0).extend(1.0))).as_vec4());
-    let color = if label.highlighted { label.highlight_color } else { label.color };
-    Placement {
-        origin,
-        x_axis,
-        y_axis,
-        margin: detail.margin.as_vec2(),
-        color: u32::from_le_bytes(color.to_array()),
-        boxes: detail.boxes.x | detail.boxes.y << 8,
-    }
+pub(super) fn depth_of(placed: &Placed) -> Depth {
+    if matches!(placed.style.label.surface, Surface::Pinned(_)) { Depth::OnTop } else { placed.style.label.depth }
 }

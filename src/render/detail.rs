@@ -75,7 +75,7 @@ impl Detail {
 }
 
 /// Zero, then 1, 2, 3, 4, 6, 8, 12 and so on. With two to an octave, zooming builds few and none is far from the best.
-fn levels() -> impl Iterator<Item = u16> {
+fn levels() -> impl DoubleEndedIterator<Item = u16> {
     (0..3).chain((0..10).flat_map(|octave| [3 << octave, 4 << octave]))
 }
 
@@ -90,6 +90,22 @@ fn table(scale: f64) -> Option<Form> {
         .find(|&level| f64::from(level) >= needed)
         .filter(|_| needed <= FINEST_TABLE)
         .map(|per_em| Form::Table { per_em })
+}
+
+/// The distance field for a halo of `width` ems, on text of `scale` pixels an em.
+pub(super) fn distance_field(width: f64, scale: f64) -> Form {
+    // Interpolating across a texel of h pixels misplaces an arc of radius r by h² / 8r, which this keeps to 0.05.
+    let texel = (0.4 * width * scale).sqrt().max(0.5);
+    let per_em = ((scale / texel).clamp(16.0, 256.0) as u16).next_power_of_two();
+    let reach = ((64.0 * (width + 1.0 / scale)).ceil().min(32.0) as u8).next_power_of_two();
+    Form::Distance { per_em, reach }
+}
+
+/// The forms that can stand in for any other while it is built: right or only blurred, best first.
+pub(super) fn stand_ins(cells: Form) -> impl Iterator<Item = Form> {
+    let Form::Cells { per_em: finest } = cells else { unreachable!("a detail's `cells` are cells") };
+    let coarser_cells = levels().rev().filter(move |&per_em| per_em <= finest).map(|per_em| Form::Cells { per_em });
+    coarser_cells.chain(levels().rev().map(|per_em| Form::Table { per_em }))
 }
 
 /// The fewest parts of a pixel that are each close to an upright box on the glyph.

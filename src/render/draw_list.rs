@@ -1,60 +1,47 @@
 //! What to draw for one view, in order.
 //!
-//! Cells and tables share a stream of quads, so any number of them blend in order in one draw. Meshes are drawn after the
+//! All but meshes share a stream of quads, so any number of them blend in order in one draw. Meshes are drawn after the
 //! quads of their batch, grouped by glyph, so a batch must end before a label that overlaps one of its meshes.
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec4};
+use glam::Vec4;
 
 use super::cache::Resident;
+use super::records::{Bar, Placement, Stretch};
 use super::target::Program;
 use crate::Bounds;
 
 /// Labels with meshes whose boxes are kept apart in a batch. Further ones share the last box.
 const MAX_MESH_BOXES: usize = 64;
 
-/// `Placement` in `shaders/instance.glsl`: a plane, and the style of some glyphs on it.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Placement {
-    /// Clip coordinates of the point that instances are measured from, and of a step of one em along x and along y.
-    pub origin: Vec4,
-    pub x_axis: Vec4,
-    pub y_axis: Vec4,
-    /// What a quad adds around the ink, in ems.
-    pub margin: Vec2,
-    pub color: u32,
-    /// Boxes across a pixel, plus 256 times the boxes down it.
-    pub boxes: u32,
-}
-
-/// `Instance` in `shaders/instance.glsl`: one glyph.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Instance {
-    pub position: Vec2,
-    /// The address of its form in the heap.
-    pub form: u32,
-    pub placement: u32,
-}
-
 pub(super) enum Draw {
-    Quads { program: Program, instances: Range<u32> },
-    Mesh { mesh: Resident, instances: Range<u32> },
+    Quads {
+        program: Program,
+        quads: Range<u32>,
+    },
+    /// The range is of `mesh_placements`.
+    Mesh {
+        mesh: Resident,
+        placements: Range<u32>,
+    },
 }
 
 #[derive(Default)]
 pub(super) struct DrawList {
     pub placements: Vec<Placement>,
-    pub instances: Vec<Instance>,
+    pub mesh_placements: Vec<Placement>,
+    pub stretches: Vec<Stretch>,
+    pub bars: Vec<Bar>,
+    pub cuts: Vec<Vec4>,
     pub draws: Vec<Draw>,
     /// How many batches were ended by an overlap.
     pub breaks: usize,
-    first_quad: u32,
+    /// While set, quads are drawn only where the model hides them.
+    pub is_ghostly: bool,
+    quads: Range<u32>,
     quad_program: Option<Program>,
-    meshes: Vec<(Resident, Instance)>,
+    meshes: Vec<(Resident, Placement)>,
     /// The pixels under the batch's meshes.
     mesh_boxes: Vec<Bounds>,
 }
@@ -62,20 +49,52 @@ pub(super) struct DrawList {
 impl DrawList {
     pub fn clear(&mut self) {
         self.placements.clear();
-        self.instances.clear();
+        self.mesh_placements.clear();
+        self.stretches.clear();
+        self.bars.clear();
+        self.cuts.clear();
         self.draws.clear();
-        (self.breaks, self.first_quad) = (0, 0);
+        (self.breaks, self.quads) = (0, 0..0);
     }
 
-    pub fn push_quad(&mut self, program: Program, instance: Instance) {
+    /// Adds `count` quads, at least one, under one placement.
+    pub fn push_quads(&mut self, program: Program, placement: Placement, count: u32) {
+        let first_quad = self.quads.end;
+        let (stretch, bit) = self.next_quad(program);
+        stretch.starts |= bit;
+        self.placements.push(Placement { first_quad, ..placement });
+        self.quads.end += count - 1;
+        self.cover_quads();
+    }
+
+    #[inline]
+    pub fn push_bar(&mut self, bar: Bar) {
+        let (stretch, bit) = self.next_quad(Program::Bars);
+        stretch.bars |= bit;
+        self.bars.push(bar);
+    }
+
+    #[inline]
+    fn next_quad(&mut self, program: Program) -> (&mut Stretch, u32) {
         if *self.quad_program.get_or_insert(program) != program {
             self.quad_program = Some(Program::AnyQuad);
         }
-        self.instances.push(instance);
+        let quad = self.quads.end;
+        self.quads.end += 1;
+        self.cover_quads();
+        (&mut self.stretches[quad as usize / 32], 1 << (quad % 32))
     }
 
-    pub fn push_mesh(&mut self, mesh: Resident, instance: Instance) {
-        self.meshes.push((mesh, instance));
+    #[inline]
+    fn cover_quads(&mut self) {
+        while self.stretches.len() * 32 < self.quads.end as usize {
+            let (placements_before, bars_before) = (self.placements.len() as u32, self.bars.len() as u32);
+            self.stretches.push(Stretch { placements_before, starts: 0, bars_before, bars: 0 });
+        }
+    }
+
+    pub fn push_mesh(&mut self, mesh: Resident, placement: Placement) {
+        self.meshes.push((mesh, placement));
     }
 
     /// Notes the pixels of a label whose meshes were just pushed.
@@ -87,6 +106,7 @@ impl DrawList {
     }
 
     /// Makes sure that what is pushed next, within these pixels, is drawn over everything so far.
+    #[inline]
     pub fn rise_above(&mut self, pixels: impl FnOnce() -> Bounds) {
         if !self.mesh_boxes.is_empty() {
             let pixels = pixels();
@@ -99,16 +119,17 @@ impl DrawList {
 
     pub fn end_batch(&mut self) {
         if let Some(program) = self.quad_program.take() {
-            self.draws.push(Draw::Quads { program, instances: self.first_quad..self.instances.len() as u32 });
+            let program = if self.is_ghostly { Program::Ghost } else { program };
+            self.draws.push(Draw::Quads { program, quads: self.quads.clone() });
         }
+        self.quads.start = self.quads.end;
         self.meshes.sort_unstable_by_key(|&(mesh, _)| mesh);
         for same in self.meshes.chunk_by(|a, b| a.0 == b.0) {
-            let first = self.instances.len() as u32;
-            self.instances.extend(same.iter().map(|&(_, instance)| instance));
-            self.draws.push(Draw::Mesh { mesh: same[0].0, instances: first..self.instances.len() as u32 });
+            let first = self.mesh_placements.len() as u32;
+            self.mesh_placements.extend(same.iter().map(|&(_, placement)| placement));
+            self.draws.push(Draw::Mesh { mesh: same[0].0, placements: first..self.mesh_placements.len() as u32 });
         }
         self.meshes.clear();
         self.mesh_boxes.clear();
-        self.first_quad = self.instances.len() as u32;
     }
 }

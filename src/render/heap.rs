@@ -1,11 +1,11 @@
-//! The one GPU buffer that holds every glyph's forms, and the uploads into it.
+//! The one GPU buffer that holds every glyph's forms and every label's runs, and the uploads into it.
 
 use std::sync::Arc;
 
 use ash::vk::{self, BufferUsageFlags as Usage};
 use gpu_allocator::MemoryLocation;
 
-use super::cache::Upload;
+use super::cache::Uploads;
 use crate::Result;
 use crate::vulkan::{Access, Buffer, Device, Graveyard, barrier};
 
@@ -25,7 +25,7 @@ impl Heap {
         Self { device: device.clone(), buffer: None, filled: 0, retired: Graveyard::new() }
     }
 
-    /// Null until the first upload.
+    /// Null until the first view is prepared.
     pub fn handle(&self) -> vk::Buffer {
         self.buffer.as_ref().map_or(vk::Buffer::null(), Buffer::handle)
     }
@@ -34,7 +34,7 @@ impl Heap {
         self.retired.collect(finished);
     }
 
-    /// Records the uploads, growing to `capacity` bytes first, and returns their size. A failure records nothing.
+    /// Records the uploads, growing to `capacity` bytes first. A failure records nothing.
     ///
     /// # Safety
     /// `commands` is recording `frame`, outside a render pass. No unfinished frame reads the ranges to be written.
@@ -43,28 +43,27 @@ impl Heap {
         commands: vk::CommandBuffer,
         frame: u64,
         capacity: usize,
-        uploads: &[Upload],
-    ) -> Result<usize> {
-        let size = uploads.iter().map(|upload| 4 * upload.words.len()).sum();
-        if size == 0 {
-            return Ok(0);
-        }
-        let device = &self.device;
-        let mut staging = Buffer::new(device, "glyph staging", size, Usage::TRANSFER_SRC, MemoryLocation::CpuToGpu)?;
-        let (mut regions, mut src_offset) = (Vec::with_capacity(uploads.len()), 0);
-        for Upload { address, words } in uploads {
-            staging.write(src_offset as usize, words);
-            let size = 4 * words.len() as u64;
-            regions.push(vk::BufferCopy { src_offset, dst_offset: 4 * u64::from(*address), size });
-            src_offset += size;
-        }
+        uploads: &Uploads,
+    ) -> Result<()> {
+        let (device, size) = (&self.device, size_of_val(&uploads.words[..]));
+        let staging = (size > 0)
+            .then(|| Buffer::new(device, "glyph staging", size, Usage::TRANSFER_SRC, MemoryLocation::CpuToGpu));
+        let staging = staging.transpose()?;
         let mut outgrown = None;
-        if self.buffer.as_ref().is_none_or(|buffer| buffer.size() < capacity) {
+        if self.buffer.as_ref().is_none_or(|buffer| buffer.size() < capacity && size > 0) {
             let usage = Usage::STORAGE_BUFFER | Usage::INDEX_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
             outgrown =
                 self.buffer.replace(Buffer::new(device, "glyph heap", capacity, usage, MemoryLocation::GpuOnly)?);
             self.filled = frame;
         }
+        let Some(mut staging) = staging else { return Ok(()) };
+        staging.write(0, &uploads.words);
+        let regions = uploads.ranges.iter().scan(0, |staged, range| {
+            let (dst_offset, size) = (4 * u64::from(range.start), 4 * range.len() as u64);
+            *staged += size;
+            Some(vk::BufferCopy { src_offset: *staged - size, dst_offset, size })
+        });
+        let regions: Vec<vk::BufferCopy> = regions.collect();
 
         // SAFETY: the caller's contract; each buffer is kept until `frame` has finished.
         unsafe {
@@ -79,6 +78,6 @@ impl Heap {
             barrier(device, commands, Access::COPY_WRITE, DRAWING);
         }
         self.retired.bury(frame, staging);
-        Ok(size)
+        Ok(())
     }
 }

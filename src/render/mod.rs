@@ -1,54 +1,42 @@
 //! The quadratic path, recorded into a caller's command buffer. Nothing here submits, waits or touches a queue.
 
+mod bar;
 mod cache;
 mod collect;
 mod detail;
 mod draw_list;
 mod heap;
+mod host;
+mod records;
+mod runs;
+mod slot;
 mod target;
 mod view;
+mod workers;
 
-use std::sync::{Arc, Mutex};
+use std::num::NonZeroUsize;
+use std::sync::Arc;
 
 use ash::vk;
-use gpu_allocator::vulkan::Allocator;
+use glam::DVec2;
 
+pub use host::Host;
 pub(crate) use target::blends_linear_light;
-pub use target::{Target, TargetInfo};
+pub use target::{Output, Target, TargetInfo};
 pub use view::{Fallback, Stats, View};
 
-use crate::vulkan::{Buffer, Device, StorageLayout};
+use crate::scene::Survey;
+use crate::vulkan::{Buffer, Device};
 use crate::{Camera, Error, Result, Scene};
 use cache::Cache;
 use collect::Collector;
 use heap::Heap;
-use view::{Inputs, Slot};
+use records::ToClip;
+use slot::{Inputs, Slot};
+use workers::Workers;
 
-/// What a host lends to a [`Renderer`]. Vulkan 1.1 with no optional feature is enough.
-#[derive(Clone)]
-#[non_exhaustive]
-pub struct Host<'a> {
-    /// The instance.
-    pub instance: &'a ash::Instance,
-    /// The physical device behind `device`.
-    pub physical_device: vk::PhysicalDevice,
-    /// The device.
-    pub device: &'a ash::Device,
-    /// An allocator to share. Without one, the renderer makes its own.
-    pub allocator: Option<Arc<Mutex<Allocator>>>,
-    /// A pipeline cache to share, or null.
-    pub pipeline_cache: vk::PipelineCache,
-    /// The most GPU memory that glyphs may hold, in bytes; 128 MiB by default. It is taken only as needed.
-    pub glyph_budget: u64,
-}
-
-impl<'a> Host<'a> {
-    /// A host that shares nothing but its device.
-    pub fn new(instance: &'a ash::Instance, physical_device: vk::PhysicalDevice, device: &'a ash::Device) -> Self {
-        let pipeline_cache = vk::PipelineCache::null();
-        Self { instance, physical_device, device, allocator: None, pipeline_cache, glyph_budget: 128 << 20 }
-    }
-}
+/// How far outside the viewport, in pixels, ink can still tint a pixel within it.
+const GUARD: f64 = 2.0;
 
 /// Where the host's queue stands. Frames are numbered upward from one, and are submitted in that order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,11 +51,14 @@ pub struct Frame {
 pub struct Renderer {
     device: Arc<Device>,
     pipeline_cache: vk::PipelineCache,
-    layout: StorageLayout<3>,
+    layout: slot::Layout,
     quad_indices: Buffer,
     cache: Cache,
     heap: Heap,
     slots: Vec<Slot>,
+    survey: Survey,
+    workers: Workers,
+    build_limit: usize,
     recording: u64,
 }
 
@@ -79,15 +70,19 @@ impl Renderer {
     /// targets are dropped only when every frame that used them has finished.
     pub unsafe fn new(host: Host) -> Result<Self> {
         // SAFETY: the caller's contract.
-        let device = unsafe { Device::new(host.instance, host.physical_device, host.device, host.allocator)? };
-        let vertex = vk::ShaderStageFlags::VERTEX;
+        let device = unsafe { Device::new(&host.instance, host.physical_device, &host.device, host.allocator)? };
         Ok(Self {
             pipeline_cache: host.pipeline_cache,
-            layout: StorageLayout::new(&device, [vertex | vk::ShaderStageFlags::FRAGMENT, vertex, vertex])?,
-            quad_indices: view::quad_indices(&device)?,
-            cache: Cache::new(host.glyph_budget.min(device.limits.max_storage_buffer_range.into())),
+            layout: slot::layout(&device)?,
+            quad_indices: slot::quad_indices(&device)?,
+            cache: Cache::new(
+                host.glyph_budget.min(device.limits.max_storage_buffer_range.into()).min(Host::MAX_GLYPH_BUDGET),
+            ),
             heap: Heap::new(&device),
             slots: Vec::new(),
+            survey: Survey::default(),
+            workers: Workers::new(host.threads),
+            build_limit: usize::MAX,
             recording: 0,
             device,
         })
@@ -96,10 +91,16 @@ impl Renderer {
     /// Builds the pipelines for one kind of pass. Do this once, not in every frame.
     ///
     /// # Safety
-    /// `info` truly describes a subpass of a valid render pass on the renderer's device.
+    /// `info` truly describes a pass on the renderer's device.
     pub unsafe fn target(&self, info: &TargetInfo) -> Result<Target> {
         // SAFETY: the caller's contract.
         unsafe { Target::new(&self.device, self.pipeline_cache, *self.layout.pipeline, info) }
+    }
+
+    /// Caps the forms of glyphs built in one frame, each of which takes about a tenth of a millisecond. The rest are drawn
+    /// coarsely meanwhile, and the view [says so](View::needs_another_frame). By default there is no cap.
+    pub fn set_build_limit(&mut self, forms_per_frame: Option<NonZeroUsize>) {
+        self.build_limit = forms_per_frame.map_or(usize::MAX, usize::from);
     }
 
     /// Works out what `camera` sees of `scene`, and records the upload of any glyphs that are new.
@@ -118,37 +119,40 @@ impl Renderer {
         self.check(frame, camera)?;
         self.recording = frame.recording;
         self.heap.collect(frame.finished);
-        let inputs = self.inputs(scene, camera);
-        let (index, forms_built, bytes_uploaded) = match self.slots.iter().position(|slot| slot.inputs == Some(inputs))
+        let inputs = self.inputs(scene);
+        let (index, (forms_built, bytes_uploaded)) = match self.slots.iter().position(|slot| slot.shows(inputs, camera))
         {
-            Some(unchanged) => (unchanged, 0, 0),
+            Some(unchanged) => (unchanged, (0, 0)),
             None => {
                 let index = self.idle_slot(frame)?;
                 // SAFETY: the caller's contract, and the slot is idle.
-                let (built, bytes) = unsafe { self.fill(index, commands, frame, scene, camera)? };
-                (index, built, bytes)
+                (index, unsafe { self.fill(index, commands, frame, scene, camera)? })
             }
         };
         let slot = &mut self.slots[index];
         slot.last_used = frame.recording;
-        let stats = Stats { forms_built, bytes_uploaded, ..slot.stats };
-        Ok(View { slot: index, frame: frame.recording, stats, fallbacks: slot.fallbacks.clone() })
+        Ok(View {
+            slot: index,
+            frame: frame.recording,
+            stats: Stats { forms_built, bytes_uploaded, glyph_memory: self.cache.capacity(), ..slot.stats },
+            needs_another_frame: slot.stats.stand_ins > 0 && self.cache.can_catch_up,
+            fallbacks: slot.fallbacks.clone(),
+        })
     }
 
-    /// Records the draws of a view. It changes the bound graphics pipeline, descriptor set 0, the index buffer, the
-    /// viewport and the scissor.
+    /// Records the draws of a view. It changes the bound graphics pipeline, descriptor set 0, the push constants,
+    /// the index buffer, the viewport and the scissor.
     ///
     /// # Safety
-    /// `commands` is recording inside the subpass that `target` was made for, whose render area holds the camera's
+    /// `commands` is recording inside the pass that `target` was made for, whose render area holds the camera's
     /// viewport. The target and the view are this renderer's, and `commands` is part of the view's frame.
     ///
     /// # Panics
     /// If a later frame has been begun since the view was prepared.
     pub unsafe fn draw(&self, commands: vk::CommandBuffer, target: &Target, view: &View) {
         assert_eq!(view.frame, self.recording, "a view is drawn only in the frame that it was prepared for");
-        let (layout, quad_indices) = (*self.layout.pipeline, self.quad_indices.handle());
         // SAFETY: the caller's contract.
-        unsafe { self.slots[view.slot].draw(&self.device, commands, layout, quad_indices, target) }
+        unsafe { self.slots[view.slot].draw(&self.device, commands, &self.layout, self.quad_indices.handle(), target) }
     }
 
     /// Says that the frame last prepared will never be submitted, so that its uploads are made again when needed.
@@ -161,21 +165,19 @@ impl Renderer {
 
     fn check(&self, frame: Frame, camera: &Camera) -> Result<()> {
         let (viewport, [max_width, max_height]) = (camera.viewport, self.device.limits.max_viewport_dimensions);
-        let fits = |start: u16, size: u32, max: u32| size > 0 && size <= max.saturating_sub(start.into());
+        let fits = |start: u32, size: u32, max: u32| size > 0 && size <= max.saturating_sub(start);
         let problem = if frame.finished >= frame.recording || frame.recording < self.recording {
             format!("{frame:?} is out of order after frame {}", self.recording)
         } else if !fits(viewport.x, viewport.width, max_width) || !fits(viewport.y, viewport.height, max_height) {
             format!("{viewport:?} is empty, or reaches past this device's {max_width}x{max_height}")
-        } else if !camera.clip_from_world.is_finite() {
-            "the camera's matrix is not finite".into()
         } else {
-            return Ok(());
+            return camera.check();
         };
         Err(Error::Invalid(problem))
     }
 
-    fn inputs(&self, scene: &Scene, camera: &Camera) -> Inputs {
-        Inputs { scene: scene.state(), camera: *camera, cache_epoch: self.cache.epoch, heap: self.heap.handle() }
+    fn inputs(&self, scene: &Scene) -> Inputs {
+        Inputs { scene: scene.state(), cache_epoch: self.cache.epoch, heap: self.heap.handle() }
     }
 
     /// A slot that the GPU has done with. One that the last frame drew is spared, as this frame may draw it again.
@@ -204,31 +206,33 @@ impl Renderer {
     ) -> Result<(usize, usize)> {
         let in_flight = self.slots.iter().filter(|slot| slot.last_used > frame.finished);
         let idle = in_flight.map(|slot| slot.listed - 1).fold(frame.finished, u64::min);
+        self.cache.begin(frame.recording, idle, self.build_limit);
+        let area = camera.drawn_area();
+        let guard = DVec2::splat(if area.size().min_element() > 0.0 { GUARD } else { -1.0 });
+        self.survey.look(scene, camera, area.moved(camera.image_offset()).grown(guard));
+
         let Slot { inputs, list, stats, fallbacks, .. } = &mut self.slots[index];
         *inputs = None;
-        let (mut uploads, guard_band) = (Vec::new(), view::guard_band(&self.device, camera.viewport));
+        let (to_clip, technique) = (ToClip::new(camera), scene.technique());
         // A pass that finds forms missing requests them, and one that finds them refused requests cells.
-        let built = loop {
-            Collector { cache: &mut self.cache, list, stats, fallbacks, frame: frame.recording, guard_band }
-                .collect(scene, camera);
-            if !self.cache.has_requests() {
-                break Ok(());
+        loop {
+            Collector { cache: &mut self.cache, list, stats, fallbacks, to_clip, technique }
+                .collect(scene, &self.survey);
+            if !self.cache.build_requests(&mut self.workers) {
+                break;
             }
-            if let Err(error) = self.cache.build_requests(idle, &mut uploads) {
-                break Err(error);
-            }
-        };
-        // SAFETY: the caller's contract, and only forms that no unfinished frame uses were evicted.
-        let uploaded = built
-            .and_then(|()| unsafe { self.heap.upload(commands, frame.recording, self.cache.capacity(), &uploads) });
-        let uploaded = uploaded.inspect_err(|_| self.cache.forget_uploads(&uploads))?;
+        }
+        let uploads = std::mem::take(&mut self.cache.uploads);
+        // SAFETY: the caller's contract, and only what no unfinished frame uses was evicted.
+        unsafe { self.heap.upload(commands, frame.recording, self.cache.capacity(), &uploads) }
+            .inspect_err(|_| self.cache.forget_uploads(&uploads))?;
 
-        let inputs = self.inputs(scene, camera);
+        let inputs = self.inputs(scene);
         let slot = &mut self.slots[index];
         // SAFETY: the caller's contract.
         let published = unsafe { slot.publish(&self.device, inputs.heap)? };
-        (slot.inputs, slot.listed) = (Some(inputs), frame.recording);
-        Ok((uploads.len(), uploaded + published))
+        (slot.inputs, slot.listed) = (Some((inputs, camera.clone())), frame.recording);
+        Ok((uploads.forms, 4 * uploads.words.len() + published))
     }
 }
 

@@ -1,89 +1,108 @@
+use std::ops::Range;
+
 use glam::{DVec2, DVec3};
 
-use crate::layout::{Layout, Setting};
-use crate::{Align, Color, Error, Fonts, Result, Shape};
+use super::{Anchor, Content, Corner, Depth, Stroke, Surface, Units, Width};
+use crate::{Align, Color, Error, Fonts, Result};
 
-/// What a label shows.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Content {
-    /// Plain text. Line ends of any kind start a new line.
-    Text(String),
-    /// A filled path.
-    Shape(Shape),
-}
-
-impl From<String> for Content {
-    fn from(text: String) -> Self {
-        Self::Text(text)
-    }
-}
-
-impl From<&str> for Content {
-    fn from(text: &str) -> Self {
-        Self::Text(text.into())
-    }
-}
-
-impl From<Shape> for Content {
-    fn from(shape: Shape) -> Self {
-        Self::Shape(shape)
-    }
-}
-
-/// The point of a label that lies at its position.
+/// Some text, its place and its style: a plain value. Most methods set the field of the same name.
 ///
-/// The top is that of the first line's capitals, the bottom is the last line's descender, and the middle is halfway
-/// from the top to the last baseline. A shape is anchored by its box, except that `BaselineLeft` is its origin.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[allow(missing_docs, reason = "each name says it all")]
-pub enum Anchor {
-    #[default]
-    BaselineLeft,
-    BaselineCenter,
-    BaselineRight,
-    TopLeft,
-    TopCenter,
-    TopRight,
-    MiddleLeft,
-    MiddleCenter,
-    MiddleRight,
-    BottomLeft,
-    BottomCenter,
-    BottomRight,
-}
-
-/// Some text, its place and its style: a plain value. The methods set the fields of the same name.
+/// Labels are drawn from back to front by [`order`](Self#structfield.order), then by [`key`](Self#structfield.key), and
+/// then from the oldest to the newest. A label read back from a scene keeps its age, so adding it again restores it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Label {
     /// What to draw.
     pub content: Content,
+    /// The host's own name for the label.
+    pub key: u64,
     /// Fonts to use in place of the scene's.
     pub fonts: Option<Fonts>,
-    /// Where the anchor lies, in world coordinates.
+
+    /// Where the anchor lies.
     pub position: DVec3,
-    /// The direction of the baseline. Its length stretches the text.
+    /// What the label lies on.
+    pub surface: Surface,
+    /// On a plane, the direction of the baseline. Its length stretches the text.
     pub right: DVec3,
-    /// The direction of upright stems. Its length stretches the text, and it need not be square to `right`.
+    /// On a plane, the direction of upright stems. Its length stretches the text; it need not be square to `right`.
     pub up: DVec3,
-    /// World units to the em.
-    pub size: f64,
     /// The point that lies at `position`.
     pub anchor: Anchor,
-    /// The width at which lines wrap, in the units of `size`.
+    /// Moves the label on the screen, in logical pixels with y up.
+    pub offset: DVec2,
+    /// Turns the label anticlockwise about its anchor, in radians.
+    pub rotation: f64,
+    /// Turns the label over, in its own place, where it would be seen mirrored or upside down.
+    pub keep_readable: bool,
+    /// Hides the label when its plane faces away.
+    pub hide_from_behind: bool,
+    /// Puts the start of an upright, pixel-sized label on a corner of the device's pixels. By default, only if pinned.
+    pub snap: Option<bool>,
+
+    /// The height of the em, or of capitals.
+    pub size: f64,
+    /// Whether `size` is that of capitals, as in CAD.
+    pub by_cap_height: bool,
+    /// What `size` and `wrap` are in.
+    pub units: Units,
+    /// Widens or narrows the text.
+    pub width_factor: f64,
+    /// Leans the text to the right, in radians.
+    pub slant: f64,
+    /// The width at which lines wrap.
     pub wrap: Option<f64>,
     /// The distance between baselines, in ems; by default, what the first font asks for.
     pub line_height: Option<f64>,
     /// How lines of different lengths line up.
     pub align: Align,
+
     /// The colour when not highlighted.
     pub color: Color,
-    /// The colour when highlighted.
+    /// Other colours for ranges of the text's bytes. Where they overlap, the later one wins.
+    pub color_ranges: Vec<(Range<usize>, Color)>,
+    /// The colour of all of the text when highlighted.
     pub highlight_color: Color,
-    /// Chooses between the two colours.
+    /// Whether the label is highlighted.
     pub highlighted: bool,
-    /// A label is drawn over those of a lower order, and over older ones of its own.
+    /// A border behind the glyphs. It is never wider than [`MAX_HALO`](Self::MAX_HALO).
+    pub halo: Option<Stroke>,
+    /// Fills the label's box.
+    pub mask: Option<Color>,
+    /// A line around the label's box.
+    pub frame: Option<Stroke>,
+    /// The room between the text and its mask or frame, in ems.
+    pub padding: f64,
+    /// A line from the label's box to its position, for a label with an offset.
+    pub leader: Option<Stroke>,
+    /// A rule under each line.
+    pub underline: bool,
+    /// A rule over each line.
+    pub overline: bool,
+    /// A rule through each line.
+    pub strike_through: bool,
+
+    /// What the host's depth buffer does to the label.
+    pub depth: Depth,
+    /// A label is drawn over those of a lower order.
     pub order: i32,
+    /// In decluttering, a label gives way to those of a higher priority. One of [`ALWAYS`](Self::ALWAYS) never does.
+    pub priority: i32,
+    /// The group, or layer, that the label is in.
+    pub group: u32,
+    /// Whether the label is drawn and can be picked.
+    pub visible: bool,
+    pub(super) age: Age,
+}
+
+/// When a label was first added to a scene; zero until then. It is no part of the label's value.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Age(pub u64);
+
+impl PartialEq for Age {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 macro_rules! setters {
@@ -97,34 +116,78 @@ macro_rules! setters {
     )*};
 }
 
+macro_rules! stroke_setters {
+    ($($field:ident),*) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](Self#structfield.", stringify!($field), ").")]
+        #[must_use]
+        pub fn $field(self, color: Color, width: Width) -> Self {
+            Self { $field: Some(Stroke { color, width }), ..self }
+        }
+    )*};
+}
+
 impl Label {
     /// The longest text that a label takes, in bytes.
     pub const MAX_TEXT: usize = 16 << 20;
+    /// The widest halo, in ems.
+    pub const MAX_HALO: f64 = 1.0 / 3.0;
+    /// The priority of a label that decluttering never hides.
+    pub const ALWAYS: i32 = i32::MAX;
 
     /// Black text or a black shape, one unit to the em, at the origin of the xy plane with y up.
     pub fn new(content: impl Into<Content>) -> Self {
         Self {
             content: content.into(),
+            key: 0,
             fonts: None,
             position: DVec3::ZERO,
+            surface: Surface::Plane,
             right: DVec3::X,
             up: DVec3::Y,
+            anchor: Anchor::BaselineLeft,
+            offset: DVec2::ZERO,
+            rotation: 0.0,
+            keep_readable: false,
+            hide_from_behind: false,
+            snap: None,
             size: 1.0,
-            anchor: Anchor::default(),
+            by_cap_height: false,
+            units: Units::Model,
+            width_factor: 1.0,
+            slant: 0.0,
             wrap: None,
             line_height: None,
-            align: Align::default(),
+            align: Align::Left,
             color: Color::BLACK,
+            color_ranges: Vec::new(),
             highlight_color: Color::hex(0xe0_4a_1f),
             highlighted: false,
+            halo: None,
+            mask: None,
+            frame: None,
+            padding: 0.15,
+            leader: None,
+            underline: false,
+            overline: false,
+            strike_through: false,
+            depth: Depth::OnTop,
             order: 0,
+            priority: 0,
+            group: 0,
+            visible: true,
+            age: Age(0),
         }
     }
 
     setters! {
-        size: f64, anchor: Anchor, wrap: f64, line_height: f64, align: Align,
-        color: Color, highlight_color: Color, highlighted: bool, order: i32,
+        key: u64, surface: Surface, anchor: Anchor, rotation: f64, keep_readable: bool, hide_from_behind: bool, snap: bool,
+        size: f64, units: Units, width_factor: f64, slant: f64, wrap: f64, line_height: f64, align: Align,
+        color: Color, highlight_color: Color, highlighted: bool, mask: Color, padding: f64,
+        underline: bool, overline: bool, strike_through: bool,
+        depth: Depth, order: i32, priority: i32, group: u32, visible: bool,
     }
+
+    stroke_setters!(halo, frame, leader);
 
     /// Sets [`position`](Self::position).
     #[must_use]
@@ -138,70 +201,68 @@ impl Label {
         Self { right, up, ..self }
     }
 
+    /// Sets [`offset`](Self#structfield.offset).
+    #[must_use]
+    pub fn offset(self, pixels: impl Into<DVec2>) -> Self {
+        Self { offset: pixels.into(), ..self }
+    }
+
+    /// Sizes the label by the height of its capitals.
+    #[must_use]
+    pub fn cap_height(self, size: f64) -> Self {
+        Self { size, by_cap_height: true, ..self }
+    }
+
+    /// Pins the label by one of its corners to the same corner of the viewport, `inset` logical pixels in from it.
+    #[must_use]
+    pub fn pinned(self, corner: Corner, inset: impl Into<DVec2>) -> Self {
+        let (anchor, inward) = match corner {
+            Corner::TopLeft => (Anchor::TopLeft, [1.0, -1.0]),
+            Corner::TopRight => (Anchor::TopRight, [-1.0, -1.0]),
+            Corner::BottomLeft => (Anchor::BottomLeft, [1.0, 1.0]),
+            Corner::BottomRight => (Anchor::BottomRight, [-1.0, 1.0]),
+        };
+        let position = (inset.into() * DVec2::from(inward)).extend(0.0);
+        Self { surface: Surface::Pinned(corner), units: Units::Pixels, anchor, position, ..self }
+    }
+
     /// Sets [`fonts`](Self#structfield.fonts) to a font or a list of them.
     #[must_use]
     pub fn fonts(self, fonts: impl Into<Fonts>) -> Self {
         Self { fonts: Some(fonts.into()), ..self }
     }
 
+    /// Adds to [`color_ranges`](Self::color_ranges).
+    #[must_use]
+    pub fn color_range(mut self, bytes: Range<usize>, color: Color) -> Self {
+        self.color_ranges.push((bytes, color));
+        self
+    }
+
     pub(super) fn check(&self) -> Result<()> {
-        let sizes = [("size", Some(self.size)), ("wrapping width", self.wrap), ("line height", self.line_height)];
+        let sizes = [
+            ("size", Some(self.size)),
+            ("width factor", Some(self.width_factor)),
+            ("wrapping width", self.wrap),
+            ("line height", self.line_height),
+        ];
         let is_bad = |value: f64| !(value.is_finite() && value > 0.0);
+        let strokes = [self.halo, self.frame, self.leader].into_iter().flatten();
+        let mut widths = strokes.map(|stroke| stroke.width.in_ems(1.0)).chain([self.padding]);
+        let place = [self.position, self.right, self.up, self.offset.extend(self.rotation)];
         let problem = if let Some((name, _)) = sizes.iter().find(|(_, value)| value.is_some_and(is_bad)) {
             format!("a label's {name} must be a positive number")
-        } else if ![self.position, self.right, self.up].iter().all(|vector| vector.is_finite()) {
-            "a label's position and axes must be finite".into()
+        } else if !place.iter().all(|vector| vector.is_finite()) {
+            "a label's position, axes, offset and rotation must be finite".into()
+        } else if !(-1.5..=1.5).contains(&self.slant) {
+            "a label's slant must be within 1.5 radians of upright".into()
+        } else if widths.any(|width| width != 0.0 && is_bad(width)) {
+            "a label's padding, halo, frame and leader must be zero or a positive number wide".into()
         } else if matches!(&self.content, Content::Text(text) if text.len() > Self::MAX_TEXT) {
             format!("a label's text must be at most {} MiB", Self::MAX_TEXT >> 20)
         } else {
             return Ok(());
         };
         Err(Error::Invalid(problem))
-    }
-
-    fn wrap_in_ems(&self) -> Option<f64> {
-        self.wrap.map(|width| width / self.size)
-    }
-
-    pub(super) fn lays_out_like(&self, other: &Self) -> bool {
-        let setting = |label: &Self| (label.wrap_in_ems(), label.line_height, label.align);
-        self.content == other.content && self.fonts == other.fonts && setting(self) == setting(other)
-    }
-
-    pub(super) fn lay_out(&self, default_fonts: &Fonts) -> Layout {
-        match &self.content {
-            Content::Shape(shape) => Layout::of_shape(shape),
-            Content::Text(text) => {
-                let fonts = self.fonts.as_ref().unwrap_or(default_fonts);
-                let line_height = self.line_height.unwrap_or(fonts[0].metrics().line_height);
-                Layout::of_text(text, fonts, Setting { wrap_width: self.wrap_in_ems(), line_height, align: self.align })
-            }
-        }
-    }
-
-    /// The anchor, in the layout's ems.
-    pub(super) fn anchor_point(&self, layout: &Layout, default_fonts: &Fonts) -> DVec2 {
-        use Anchor::*;
-        let block = layout.block;
-        let (top, last_baseline) = match self.content {
-            Content::Shape(_) => (block.max.y, block.min.y),
-            Content::Text(_) => {
-                let metrics = self.fonts.as_ref().unwrap_or(default_fonts)[0].metrics();
-                (metrics.cap_height, block.min.y - metrics.descender)
-            }
-        };
-        let x = match self.anchor {
-            BaselineLeft => 0.0,
-            TopLeft | MiddleLeft | BottomLeft => block.min.x,
-            BaselineCenter | TopCenter | MiddleCenter | BottomCenter => block.center().x,
-            BaselineRight | TopRight | MiddleRight | BottomRight => block.max.x,
-        };
-        let y = match self.anchor {
-            BaselineLeft | BaselineCenter | BaselineRight => 0.0,
-            TopLeft | TopCenter | TopRight => top,
-            MiddleLeft | MiddleCenter | MiddleRight => top.midpoint(last_baseline),
-            BottomLeft | BottomCenter | BottomRight => block.min.y,
-        };
-        DVec2::new(x, y)
     }
 }

@@ -3,26 +3,43 @@
 #![forbid(unsafe_code)]
 
 mod camera;
+mod declutter;
 mod label;
+mod lens;
+mod octree;
+mod pick;
+mod placed;
 mod projection;
+mod style;
+mod summary;
+mod survey;
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use glam::DVec2;
-use slotmap::{DefaultKey, SlotMap};
+use glam::DAffine3;
+use rustc_hash::FxHashMap;
 
-pub use camera::{Camera, Viewport};
-pub use label::{Anchor, Content, Label};
+pub use camera::{Camera, Groups, Rect, Tile};
+pub use declutter::{Declutter, Selection};
+pub use label::Label;
+pub(crate) use lens::Lens;
+pub use pick::Hit;
+pub(crate) use placed::Placed;
+pub use placed::{LaidOut, Measures};
 pub(crate) use projection::{Footprint, Footprints, Projection, Visibility};
+pub use style::{Anchor, Content, Corner, Depth, Stroke, Surface, Units, Width};
+pub(crate) use summary::Summary;
+pub(crate) use survey::{Sighting, Survey};
 
-use crate::layout::Layout;
-use crate::{Bounds, Error, Fonts, Result};
+use crate::{Color, Error, Fonts, Result};
+use octree::Octree;
+use placed::Rank;
 
 /// A way to draw glyphs. All give the same picture; they differ in speed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Technique {
-    /// Whichever is fastest at each glyph's size on screen.
+    /// Whichever is fastest at each glyph's size on screen, and a bar of the same weight for text too small to read.
     #[default]
     Auto,
     /// Loop-Blinn triangles, for large text.
@@ -37,31 +54,40 @@ pub enum Technique {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LabelId {
     scene: u64,
-    slot: DefaultKey,
+    slot: u32,
+    generation: u32,
 }
 
-/// A label's extent along its own axes, from its anchor, in the units of its size.
+impl LabelId {
+    /// What an [id target](crate::Output::Ids) holds where this label is drawn. It is never zero.
+    pub fn to_pixel(self) -> u32 {
+        (self.slot + 1) | self.generation << 24
+    }
+}
+
+/// What the labels of a group, or layer, have in common. Changing it costs the same however many they are.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Measures<'a> {
-    /// The box of the ink; empty if there is none.
-    pub ink: Bounds,
-    /// The wrapping width or else the longest line, from the first line's ascender to the last one's descender.
-    pub block: Bounds,
-    /// How many lines there are.
-    pub lines: usize,
-    /// The characters that no font could draw. Each is drawn as the font's sign for a missing glyph.
-    pub missing: &'a [char],
+pub struct Group {
+    /// Whether they are drawn and can be picked.
+    pub visible: bool,
+    /// A colour for their text, in place of their own. A highlight still shows.
+    pub color: Option<Color>,
+    /// From their coordinates to the world's. Pinned labels do not move.
+    pub transform: DAffine3,
 }
 
-/// A label with what was worked out from it.
-#[derive(Debug)]
-pub(crate) struct Placed {
-    pub label: Label,
-    pub layout: Layout,
-    /// In the layout's ems.
-    pub anchor: DVec2,
-    age: u64,
+impl Default for Group {
+    fn default() -> Self {
+        Self { visible: true, color: None, transform: DAffine3::IDENTITY }
+    }
+}
+
+/// A group and its labels.
+#[derive(Debug, Default)]
+struct Layer {
+    number: u32,
+    group: Group,
+    index: Octree,
 }
 
 /// A set of labels. It holds nothing of the GPU's, so any renderer can draw it, any number of times.
@@ -71,12 +97,24 @@ pub struct Scene {
     revision: u64,
     fonts: Fonts,
     technique: Technique,
-    labels: SlotMap<DefaultKey, Placed>,
-    /// From back to front, by order and then by age.
-    stack: BTreeMap<(i32, u64), DefaultKey>,
+    /// These three are indexed by slot.
+    labels: Vec<Option<Placed>>,
+    summaries: Vec<Summary>,
+    generations: Vec<u32>,
+    vacant: Vec<u32>,
+    count: usize,
+    newest_age: u64,
+    /// The slots of the visible labels, from back to front.
+    stack: BTreeSet<(Rank, u32)>,
+    dimmed_count: usize,
+    layers: Vec<Layer>,
+    layer_of_group: FxHashMap<u32, u32>,
 }
 
 impl Scene {
+    /// The most labels that a scene holds.
+    pub const MAX_LABELS: usize = (1 << 24) - 1;
+
     /// An empty scene, with the fonts for labels that name none.
     pub fn new(fonts: impl Into<Fonts>) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
@@ -85,69 +123,116 @@ impl Scene {
             revision: 0,
             fonts: fonts.into(),
             technique: Technique::Auto,
-            labels: SlotMap::new(),
-            stack: BTreeMap::new(),
+            labels: Vec::new(),
+            summaries: Vec::new(),
+            generations: Vec::new(),
+            vacant: Vec::new(),
+            count: 0,
+            newest_age: 0,
+            stack: BTreeSet::new(),
+            dimmed_count: 0,
+            layers: Vec::new(),
+            layer_of_group: FxHashMap::default(),
         }
+    }
+
+    /// The fonts for labels that name none.
+    pub fn fonts(&self) -> &Fonts {
+        &self.fonts
     }
 
     /// Lays a label out and adds it.
     pub fn add(&mut self, label: Label) -> Result<LabelId> {
-        label.check()?;
-        self.revision += 1;
-        let layout = label.lay_out(&self.fonts);
-        let (anchor, order, age) = (label.anchor_point(&layout, &self.fonts), label.order, self.revision);
-        let slot = self.labels.insert(Placed { label, layout, anchor, age });
-        self.stack.insert((order, age), slot);
-        Ok(LabelId { scene: self.id, slot })
+        self.check_room(1)?;
+        Ok(self.insert(Placed::new(label, &self.fonts, None)?))
+    }
+
+    /// Adds labels that were laid out elsewhere: all of them or, on an error, none.
+    pub fn extend(&mut self, labels: Vec<LaidOut>) -> Result<Vec<LabelId>> {
+        self.check_room(labels.len())?;
+        if labels.iter().any(|label| label.0.style.default_fonts != self.fonts) {
+            return Err(Error::Invalid("the labels were not laid out with this scene's fonts".into()));
+        }
+        Ok(labels.into_iter().map(|label| self.insert(label.0)).collect())
     }
 
     /// Changes a label, laying it out again only if it must. If the result is refused, nothing changes.
     pub fn edit(&mut self, id: LabelId, change: impl FnOnce(&mut Label)) -> Result<()> {
-        let mut label = self.get(id)?.clone();
+        let before = self.placed(id)?;
+        let mut label = before.label();
         change(&mut label);
-        label.check()?;
-        let placed = &mut self.labels[id.slot];
-        if label == placed.label {
+        if label == before.label() {
             return Ok(());
         }
-        if !label.lays_out_like(&placed.label) {
-            placed.layout = label.lay_out(&self.fonts);
-        }
-        if label.order != placed.label.order {
-            self.stack.remove(&(placed.label.order, placed.age));
-            self.stack.insert((label.order, placed.age), id.slot);
-        }
-        placed.anchor = label.anchor_point(&placed.layout, &self.fonts);
-        placed.label = label;
-        self.revision += 1;
+        label.age = before.own.age;
+        let after = Placed::new(label, &self.fonts, Some(before))?;
+        // Most edits leave the label where it is in the stack.
+        let restacks = (before.rank(), before.own.visible) != (after.rank(), after.own.visible);
+        self.unfile(id.slot, restacks);
+        self.file(id.slot, after, restacks);
         Ok(())
     }
 
     /// Takes a label out, and hands it back.
     pub fn remove(&mut self, id: LabelId) -> Result<Label> {
-        self.placed(id)?;
-        let placed = self.labels.remove(id.slot).ok_or(Error::StaleLabel)?;
-        self.stack.remove(&(placed.label.order, placed.age));
-        self.revision += 1;
-        Ok(placed.label)
+        let label = self.get(id)?;
+        self.unfile(id.slot, true);
+        self.count -= 1;
+        self.generations[id.slot as usize] += 1;
+        if id.generation < u32::MAX - 1 {
+            self.vacant.push(id.slot);
+        }
+        Ok(label)
     }
 
     /// Reads a label back.
-    pub fn get(&self, id: LabelId) -> Result<&Label> {
-        Ok(&self.placed(id)?.label)
+    pub fn get(&self, id: LabelId) -> Result<Label> {
+        Ok(self.placed(id)?.label())
     }
 
     /// How much room a label takes.
     pub fn measure(&self, id: LabelId) -> Result<Measures<'_>> {
-        let Placed { label, layout, anchor, .. } = self.placed(id)?;
-        let scaled = |b: Bounds| Bounds { min: (b.min - anchor) * label.size, max: (b.max - anchor) * label.size };
-        let (ink, block) = (scaled(layout.ink), scaled(layout.block));
-        Ok(Measures { ink, block, lines: layout.line_count, missing: &layout.missing })
+        Ok(self.placed(id)?.measure())
     }
 
-    /// Every label, from back to front.
-    pub fn labels(&self) -> impl Iterator<Item = (LabelId, &Label)> {
-        self.back_to_front().map(|(id, placed)| (id, &placed.label))
+    /// Every label, in no particular order.
+    pub fn ids(&self) -> impl Iterator<Item = LabelId> {
+        (0..).zip(&self.labels).filter(|(_, label)| label.is_some()).map(|(slot, _)| self.id_at(slot))
+    }
+
+    /// How many labels there are.
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    /// The label that drew a pixel of an [id target](crate::Output::Ids), unless it has been removed since.
+    ///
+    /// A pixel has only eight bits to tell apart the labels that have used one place in the scene, so read it back
+    /// before 256 more are removed.
+    pub fn label_at_pixel(&self, pixel: u32) -> Option<LabelId> {
+        let slot = (pixel & 0xff_ffff).checked_sub(1)?;
+        self.labels.get(slot as usize)?.as_ref()?;
+        Some(self.id_at(slot)).filter(|id| id.to_pixel() == pixel)
+    }
+
+    /// A group's settings. Every number names a group, which starts with the default ones.
+    pub fn group(&self, number: u32) -> Group {
+        self.layer_of_group.get(&number).map(|&layer| self.layers[layer as usize].group).unwrap_or_default()
+    }
+
+    /// Hides, recolours or moves a group.
+    pub fn set_group(&mut self, number: u32, group: Group) -> Result<()> {
+        if !group.transform.is_finite() {
+            return Err(Error::Invalid("a group's transform must be finite".into()));
+        }
+        let layer = self.layer(number) as usize;
+        self.revision += u64::from(std::mem::replace(&mut self.layers[layer].group, group) != group);
+        Ok(())
     }
 
     /// The technique in force.
@@ -161,12 +246,70 @@ impl Scene {
         self.technique = technique;
     }
 
-    fn placed(&self, id: LabelId) -> Result<&Placed> {
-        self.labels.get(id.slot).filter(|_| id.scene == self.id).ok_or(Error::StaleLabel)
+    fn check_room(&self, more: usize) -> Result<()> {
+        if self.labels.len() - self.vacant.len() + more > Self::MAX_LABELS {
+            return Err(Error::Invalid(format!("a scene holds at most {} labels", Self::MAX_LABELS)));
+        }
+        Ok(())
     }
 
-    pub(crate) fn back_to_front(&self) -> impl Iterator<Item = (LabelId, &Placed)> {
-        self.stack.values().map(|&slot| (LabelId { scene: self.id, slot }, &self.labels[slot]))
+    fn insert(&mut self, mut placed: Placed) -> LabelId {
+        if placed.own.age.0 == 0 {
+            placed.own.age.0 = self.newest_age + 1;
+        }
+        self.newest_age = self.newest_age.max(placed.own.age.0);
+        let slot = self.vacant.pop().unwrap_or_else(|| {
+            self.labels.push(None);
+            self.generations.push(0);
+            self.labels.len() as u32 - 1
+        });
+        self.count += 1;
+        self.file(slot, placed, true);
+        self.id_at(slot)
+    }
+
+    fn file(&mut self, slot: u32, placed: Placed, stacks: bool) {
+        let summary = Summary::of(&placed, self.layer(placed.own.group));
+        self.summaries.resize(self.labels.len(), summary);
+        self.summaries[slot as usize] = summary;
+        if placed.own.visible {
+            self.layers[summary.layer as usize].index.insert(slot, &self.summaries);
+            self.stack.extend(stacks.then(|| (placed.rank(), slot)));
+            self.dimmed_count += usize::from(placed.style.label.depth == Depth::Dimmed);
+        }
+        self.labels[slot as usize] = Some(placed);
+        self.revision += 1;
+    }
+
+    fn unfile(&mut self, slot: u32, unstacks: bool) {
+        if let Some(placed) = self.labels[slot as usize].take().filter(|placed| placed.own.visible) {
+            self.layers[self.summaries[slot as usize].layer as usize].index.remove(slot, &self.summaries);
+            if unstacks {
+                self.stack.remove(&(placed.rank(), slot));
+            }
+            self.dimmed_count -= usize::from(placed.style.label.depth == Depth::Dimmed);
+        }
+        self.revision += 1;
+    }
+
+    fn layer(&mut self, number: u32) -> u32 {
+        *self.layer_of_group.entry(number).or_insert_with(|| {
+            self.layers.push(Layer { number, ..Layer::default() });
+            self.layers.len() as u32 - 1
+        })
+    }
+
+    fn placed(&self, id: LabelId) -> Result<&Placed> {
+        let label = self.labels.get(id.slot as usize).and_then(Option::as_ref);
+        label.filter(|_| self.id_at(id.slot) == id).ok_or(Error::StaleLabel)
+    }
+
+    fn id_at(&self, slot: u32) -> LabelId {
+        LabelId { scene: self.id, slot, generation: self.generations[slot as usize] }
+    }
+
+    pub(crate) fn has_dimmed_labels(&self) -> bool {
+        self.dimmed_count > 0
     }
 
     /// Differs between any two scenes, and between any two states of one.

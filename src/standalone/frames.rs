@@ -1,16 +1,17 @@
-//! Frames in flight: a pass that clears an image and draws some scenes on it.
+//! Frames in flight, each of which clears an image and draws some scenes on it.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ash::vk;
 
-use super::Gpu;
-use crate::vulkan::{Device, Owned};
-use crate::{Camera, Color, Frame, Renderer, Result, Scene, Target, TargetInfo, View};
+use super::pass::{Framebuffer, Pass};
+use super::{Backdrop, Gpu, Model};
+use crate::vulkan::Owned;
+use crate::{Camera, Frame, Renderer, Result, Scene, View};
 
 /// A scene and the camera to see it through.
-pub type Layer<'a> = (&'a Scene, Camera);
+pub type Layer<'a> = (&'a Scene, &'a Camera);
 
 /// What a frame drew, and what it cost.
 #[derive(Clone, Debug)]
@@ -24,11 +25,17 @@ pub struct Report {
     pub gpu_time: Option<Duration>,
 }
 
-/// An image's view, and a framebuffer on it.
+/// An image to draw on, and its framebuffer for each pass that has drawn on it.
 pub(super) struct Attachment {
-    framebuffer: Owned<vk::Framebuffer>,
-    _view: Owned<vk::ImageView>,
+    image: vk::Image,
     pub extent: vk::Extent2D,
+    framebuffers: [Option<Framebuffer>; 2],
+}
+
+impl Attachment {
+    pub fn new(image: vk::Image, extent: vk::Extent2D) -> Self {
+        Self { image, extent, framebuffers: [None, None] }
+    }
 }
 
 /// What one frame in flight has to itself.
@@ -37,12 +44,14 @@ struct Slot {
     commands: vk::CommandBuffer,
     fence: Owned<vk::Fence>,
     timestamps: Option<Owned<vk::QueryPool>>,
+    model: Option<Arc<dyn Model>>,
 }
 
 pub(super) struct Frames {
     renderer: Renderer,
-    target: Target,
-    pass: Owned<vk::RenderPass>,
+    /// Without a model and with one, each made when first needed.
+    passes: [Option<Arc<Pass>>; 2],
+    final_layout: vk::ImageLayout,
     pub format: vk::Format,
     slots: Vec<Slot>,
     pub submitted: u64,
@@ -56,31 +65,18 @@ impl Frames {
 
     /// Frames on images of `format`, which the device must be able to blend on, left in `final_layout`.
     pub fn new(gpu: &Gpu, format: vk::Format, final_layout: vk::ImageLayout) -> Result<Self> {
-        let pass = clearing_pass(&gpu.0.device, format, final_layout)?;
-        // SAFETY: `gpu` is kept and dropped last, and dropping waits for the queue first.
-        let renderer = unsafe { Renderer::new(gpu.host())? };
-        // SAFETY: the pass has one subpass, with one attachment of this format.
-        let target = unsafe { renderer.target(&TargetInfo::new(*pass, format))? };
-        let slots = (0..Self::IN_FLIGHT).map(|_| Slot::new(gpu)).collect::<Result<_>>()?;
-        Ok(Self { renderer, target, pass, format, slots, submitted: 0, finished: 0, gpu_time: None, gpu: gpu.clone() })
-    }
-
-    /// # Safety
-    /// `image` is a colour attachment of this size and of the frames' format, and outlives the result.
-    pub unsafe fn attach(&self, image: vk::Image, extent: vk::Extent2D) -> Result<Attachment> {
-        let device = &self.gpu.0.device;
-        let whole =
-            vk::ImageSubresourceRange::default().aspect_mask(vk::ImageAspectFlags::COLOR).level_count(1).layer_count(1);
-        let info = vk::ImageViewCreateInfo::default().image(image).view_type(vk::ImageViewType::TYPE_2D);
-        // SAFETY: the caller's contract.
-        unsafe {
-            let view = device.own(device.create_image_view(&info.format(self.format).subresource_range(whole), None)?);
-            let info =
-                vk::FramebufferCreateInfo::default().render_pass(*self.pass).attachments(std::slice::from_ref(&*view));
-            let framebuffer =
-                device.create_framebuffer(&info.width(extent.width).height(extent.height).layers(1), None)?;
-            Ok(Attachment { framebuffer: device.own(framebuffer), _view: view, extent })
-        }
+        Ok(Self {
+            // SAFETY: `gpu` is kept and dropped last, and dropping waits for the queue first.
+            renderer: unsafe { Renderer::new(gpu.host())? },
+            passes: [None, None],
+            format,
+            final_layout,
+            slots: (0..Self::IN_FLIGHT).map(|_| Slot::new(gpu)).collect::<Result<_>>()?,
+            submitted: 0,
+            finished: 0,
+            gpu_time: None,
+            gpu: gpu.clone(),
+        })
     }
 
     fn slot(&self, frame: u64) -> &Slot {
@@ -163,26 +159,41 @@ impl Frames {
     /// Submits a frame that clears `attachment` and draws the layers on it, first to last.
     ///
     /// # Safety
-    /// The attachment is of these frames and outlives this one, and the semaphores are valid to wait on and to signal.
+    /// The attachment's image is of the frames' format, both outlive this frame, and the semaphores are valid to wait on and to signal.
     pub unsafe fn draw(
         &mut self,
-        attachment: &Attachment,
+        attachment: &mut Attachment,
         present: Option<[vk::Semaphore; 2]>,
-        background: Color,
+        backdrop: &Backdrop,
         layers: &[Layer],
     ) -> Result<Report> {
         let vk::Extent2D { width, height } = attachment.extent;
-        let spills = |start: u16, size: u32, limit: u32| size > limit.saturating_sub(start.into());
+        let spills = |start: u32, size: u32, limit: u32| size > limit.saturating_sub(start);
         let mut viewports = layers.iter().map(|(_, camera)| camera.viewport);
         if let Some(viewport) = viewports.find(|v| spills(v.x, v.width, width) || spills(v.y, v.height, height)) {
             return Err(crate::Error::Invalid(format!("{viewport:?} reaches outside the {width}x{height} image")));
         }
-        let clear = [clear_value(background, self.format)];
+        let (gpu, kind) = (self.gpu.clone(), usize::from(backdrop.model.is_some()));
+        let pass = match self.passes[kind].take() {
+            Some(pass) => pass,
+            None => {
+                Arc::new(Pass::new(&gpu, &self.renderer, self.format, self.final_layout, backdrop.model.is_some())?)
+            }
+        };
+        self.passes[kind] = Some(pass.clone());
+        let framebuffer = match &mut attachment.framebuffers[kind] {
+            Some(framebuffer) => framebuffer,
+            // SAFETY: the caller's contract.
+            none => none.insert(unsafe { pass.framebuffer(&gpu.0.device, attachment.image, attachment.extent)? }),
+        };
+        let clear = pass.clear_values(backdrop.color);
         let begin = vk::RenderPassBeginInfo::default()
-            .render_pass(*self.pass)
-            .framebuffer(*attachment.framebuffer)
+            .render_pass(pass.info.render_pass)
+            .framebuffer(*framebuffer.handle)
             .render_area(attachment.extent.into())
             .clear_values(&clear);
+        let index = self.wait_for_slot()?;
+        self.slots[index].model = backdrop.model.clone();
         // SAFETY: the frame numbers follow the fences, the viewports were checked, and a failed frame is abandoned.
         unsafe {
             self.submit(present, |this, commands| {
@@ -190,10 +201,12 @@ impl Frames {
                     (Instant::now(), Frame { recording: this.submitted + 1, finished: this.finished });
                 let prepare = |(scene, camera): &Layer| this.renderer.prepare(commands, frame, scene, camera);
                 let views = layers.iter().map(prepare).collect::<Result<Vec<View>>>()?;
-                let device = &this.gpu.0.device;
-                device.cmd_begin_render_pass(commands, &begin, vk::SubpassContents::INLINE);
-                views.iter().for_each(|view| this.renderer.draw(commands, &this.target, view));
-                device.cmd_end_render_pass(commands);
+                gpu.0.device.cmd_begin_render_pass(commands, &begin, vk::SubpassContents::INLINE);
+                if let Some(model) = &backdrop.model {
+                    model.draw(&gpu, &pass.info, commands, attachment.extent)?;
+                }
+                views.iter().for_each(|view| this.renderer.draw(commands, &pass.target, view));
+                gpu.0.device.cmd_end_render_pass(commands);
                 Ok(Report { views, cpu_time: started.elapsed(), gpu_time: this.gpu_time })
             })
         }
@@ -222,51 +235,8 @@ impl Slot {
                 commands: device.allocate_command_buffers(&one)?[0],
                 fence: device.own(device.create_fence(&vk::FenceCreateInfo::default(), None)?),
                 pool,
+                model: None,
             })
         }
     }
-}
-
-fn clear_value(color: Color, format: vk::Format) -> vk::ClearValue {
-    let [r, g, b, alpha] = color.to_array().map(|channel| f32::from(channel) / 255.0);
-    let decode = |c: f32| if c > 0.04045 { ((c + 0.055) / 1.055).powf(2.4) } else { c / 12.92 };
-    let is_linear = crate::render::blends_linear_light(format);
-    let [r, g, b] = [r, g, b].map(|channel| alpha * if is_linear { decode(channel) } else { channel });
-    vk::ClearValue { color: vk::ClearColorValue { float32: [r, g, b, alpha] } }
-}
-
-fn clearing_pass(
-    device: &Arc<Device>,
-    format: vk::Format,
-    final_layout: vk::ImageLayout,
-) -> Result<Owned<vk::RenderPass>> {
-    use vk::{AccessFlags as Access, PipelineStageFlags as Stage};
-    let attachments = [vk::AttachmentDescription::default()
-        .format(format)
-        .samples(vk::SampleCountFlags::TYPE_1)
-        .load_op(vk::AttachmentLoadOp::CLEAR)
-        .stencil_load_op(vk::AttachmentLoadOp::DONT_CARE)
-        .stencil_store_op(vk::AttachmentStoreOp::DONT_CARE)
-        .final_layout(final_layout)];
-    let color = [vk::AttachmentReference { attachment: 0, layout: vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL }];
-    let subpasses = [vk::SubpassDescription::default().color_attachments(&color)];
-    // The image was last drawn on, copied from or acquired, and may be copied from next.
-    let dependencies = [
-        vk::SubpassDependency::default()
-            .src_subpass(vk::SUBPASS_EXTERNAL)
-            .src_stage_mask(Stage::COLOR_ATTACHMENT_OUTPUT | Stage::TRANSFER)
-            .src_access_mask(Access::COLOR_ATTACHMENT_WRITE)
-            .dst_stage_mask(Stage::COLOR_ATTACHMENT_OUTPUT)
-            .dst_access_mask(Access::COLOR_ATTACHMENT_READ | Access::COLOR_ATTACHMENT_WRITE),
-        vk::SubpassDependency::default()
-            .dst_subpass(vk::SUBPASS_EXTERNAL)
-            .src_stage_mask(Stage::COLOR_ATTACHMENT_OUTPUT)
-            .src_access_mask(Access::COLOR_ATTACHMENT_WRITE)
-            .dst_stage_mask(Stage::TRANSFER)
-            .dst_access_mask(Access::TRANSFER_READ),
-    ];
-    let info =
-        vk::RenderPassCreateInfo::default().attachments(&attachments).subpasses(&subpasses).dependencies(&dependencies);
-    // SAFETY: the description is complete.
-    Ok(device.own(unsafe { device.create_render_pass(&info, None)? }))
 }

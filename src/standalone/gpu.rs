@@ -139,8 +139,14 @@ impl Gpu {
     }
 
     /// The handles, for making a [`Renderer`](crate::Renderer) and objects of your own. Destroy those first.
-    pub fn host(&self) -> Host<'_> {
+    pub fn host(&self) -> Host {
         Host::new(&self.0.instance.raw, self.0.physical, &self.0.logical.0)
+    }
+
+    /// The greatest width or height of an image. Draw a larger picture in [tiles](crate::Camera::tile).
+    pub fn max_side(&self) -> u32 {
+        let limits = &self.0.device.limits;
+        limits.max_image_dimension2_d.min(limits.max_framebuffer_width).min(limits.max_framebuffer_height)
     }
 
     /// The graphics queue, locked.

@@ -6,6 +6,7 @@ mod frames;
 mod gpu;
 mod instance;
 mod offscreen;
+mod pass;
 #[cfg(feature = "window")]
 mod presenter;
 #[cfg(feature = "window")]
@@ -15,5 +16,6 @@ pub use frames::{Layer, Report};
 pub use gpu::{DeviceInfo, Gpu, Options};
 pub use instance::ValidationLog;
 pub use offscreen::Offscreen;
+pub use pass::{Backdrop, Model};
 #[cfg(feature = "window")]
 pub use presenter::Presenter;

@@ -2,7 +2,7 @@ use ash::vk;
 use gpu_allocator::MemoryLocation;
 
 use super::frames::{Attachment, Frames};
-use super::{Gpu, Layer, Report};
+use super::{Backdrop, Gpu, Layer, Report};
 use crate::vulkan::{Access, Buffer, Image, barrier};
 use crate::{Color, Error, Result};
 
@@ -19,8 +19,7 @@ pub struct Offscreen {
 impl Offscreen {
     /// An image of this width and height.
     pub fn new(gpu: &Gpu, [width, height]: [u32; 2]) -> Result<Self> {
-        let limits = &gpu.0.device.limits;
-        let max = limits.max_image_dimension2_d.min(limits.max_framebuffer_width).min(limits.max_framebuffer_height);
+        let max = gpu.max_side();
         if width.min(height) == 0 || width.max(height) > max {
             return Err(Error::Invalid(format!(
                 "a {width}x{height} canvas is impossible: sides run from 1 to {max} pixels"
@@ -29,17 +28,16 @@ impl Offscreen {
         let frames = Frames::new(gpu, FORMAT, vk::ImageLayout::TRANSFER_SRC_OPTIMAL)?;
         let extent = vk::Extent2D { width, height };
         let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC;
-        // SAFETY: every device supports this format and usage, the size was checked, and the image is dropped second.
-        unsafe {
-            let image = Image::new(&gpu.0.device, "canvas", FORMAT, extent, usage)?;
-            Ok(Self { attachment: frames.attach(image.handle(), extent)?, image, frames })
-        }
+        // SAFETY: every device supports this format and usage, and the size was checked.
+        let image =
+            unsafe { Image::new(&gpu.0.device, "canvas", FORMAT, extent, vk::SampleCountFlags::TYPE_1, usage)? };
+        Ok(Self { attachment: Attachment::new(image.handle(), extent), image, frames })
     }
 
     /// Clears the image, draws the layers on it from first to last, and waits until that is done.
-    pub fn draw(&mut self, background: Color, layers: &[Layer]) -> Result<Report> {
+    pub fn draw(&mut self, backdrop: impl Into<Backdrop>, layers: &[Layer]) -> Result<Report> {
         // SAFETY: the attachment is kept until the queue is idle.
-        let report = unsafe { self.frames.draw(&self.attachment, None, background, layers)? };
+        let report = unsafe { self.frames.draw(&mut self.attachment, None, &backdrop.into(), layers)? };
         self.frames.wait_for(self.frames.submitted)?;
         Ok(Report { gpu_time: self.frames.gpu_time, ..report })
     }

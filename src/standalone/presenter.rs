@@ -6,8 +6,8 @@ use raw_window_handle::{HandleError, HasDisplayHandle, HasWindowHandle};
 use super::frames::Frames;
 use super::instance::Instance;
 use super::swapchain::{Surface, Swapchain};
-use super::{Gpu, Layer, Options, Report};
-use crate::{Color, Error, Result};
+use super::{Backdrop, Gpu, Layer, Options, Report};
+use crate::{Error, Result};
 
 /// Draws in a window, such as winit's, with two frames in flight.
 pub struct Presenter<W> {
@@ -64,20 +64,20 @@ impl<W: HasDisplayHandle + HasWindowHandle> Presenter<W> {
 
     /// Clears the window, draws the layers in it from first to last, and presents without waiting for the GPU.
     /// `None` means that the window has changed and nothing was shown: [`fit`](Self::fit) and draw again.
-    pub fn draw(&mut self, background: Color, layers: &[Layer]) -> Result<Option<Report>> {
+    pub fn draw(&mut self, backdrop: impl Into<Backdrop>, layers: &[Layer]) -> Result<Option<Report>> {
         // Whatever ends this call early leaves the swapchain to be made again, with its semaphores.
-        let (Some(swapchain), Some(fitted)) = (&self.swapchain, self.fitted.take()) else { return Ok(None) };
+        let (Some(swapchain), Some(fitted)) = (&mut self.swapchain, self.fitted.take()) else { return Ok(None) };
         let acquired = *swapchain.acquired[self.frames.wait_for_slot()?];
         // SAFETY: the frame that last waited on the semaphore has finished.
         let next =
             unsafe { swapchain.functions.acquire_next_image(swapchain.handle, u64::MAX, acquired, vk::Fence::null()) };
         let Some((index, acquired_suboptimal)) = unless_out_of_date(next)? else { return Ok(None) };
 
-        let image = &swapchain.images[index as usize];
+        let image = &mut swapchain.images[index as usize];
         let semaphores = Some([acquired, *image.drawn]);
         // SAFETY: the swapchain is kept until the queue is idle, and the image was just acquired.
-        let report =
-            unsafe { self.frames.draw(&image.attachment, semaphores, background, layers) }.inspect_err(|_| {
+        let report = unsafe { self.frames.draw(&mut image.attachment, semaphores, &backdrop.into(), layers) }
+            .inspect_err(|_| {
                 // SAFETY: as above. An empty frame takes up the acquire's signal, so that the semaphore can be destroyed.
                 let _ = unsafe { self.frames.submit(semaphores, |_, _| Ok(())) };
             })?;

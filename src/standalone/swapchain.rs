@@ -118,7 +118,7 @@ impl Swapchain {
             let handle = functions.create_swapchain(&info, None)?;
             let mut swapchain = Self { handle, functions, images: Vec::new(), extent, acquired: Vec::new() };
             for image in swapchain.functions.get_swapchain_images(handle)? {
-                let attachment = frames.attach(image, extent)?;
+                let attachment = Attachment::new(image, extent);
                 swapchain.images.push(SwapchainImage { attachment, drawn: semaphore(&opened.device)? });
             }
             swapchain.acquired = (0..Frames::IN_FLIGHT).map(|_| semaphore(&opened.device)).collect::<Result<_>>()?;

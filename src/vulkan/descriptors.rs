@@ -16,8 +16,8 @@ pub(crate) struct StorageLayout<const N: usize> {
 }
 
 impl<const N: usize> StorageLayout<N> {
-    /// `stages` has, for each binding, the shaders that read it.
-    pub fn new(device: &Arc<Device>, stages: [vk::ShaderStageFlags; N]) -> VkResult<Self> {
+    /// `stages` has, for each binding, the shaders that read it. The vertex shader has `constants` bytes of push constants.
+    pub fn new(device: &Arc<Device>, stages: [vk::ShaderStageFlags; N], constants: usize) -> VkResult<Self> {
         let bindings: [_; N] = std::array::from_fn(|i| {
             let binding = vk::DescriptorSetLayoutBinding::default().binding(i as u32);
             binding.descriptor_type(STORAGE).descriptor_count(1).stage_flags(stages[i])
@@ -26,7 +26,11 @@ impl<const N: usize> StorageLayout<N> {
         // SAFETY: the descriptions are complete, and refer only to what is made here.
         unsafe {
             let set = device.own(device.create_descriptor_set_layout(&set_info, None)?);
-            let info = vk::PipelineLayoutCreateInfo::default().set_layouts(std::slice::from_ref(&*set));
+            let range =
+                [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::VERTEX).size(constants as u32)];
+            let info = vk::PipelineLayoutCreateInfo::default()
+                .push_constant_ranges(&range)
+                .set_layouts(std::slice::from_ref(&*set));
             Ok(Self { pipeline: device.own(device.create_pipeline_layout(&info, None)?), set })
         }
     }

@@ -77,7 +77,7 @@ impl Buffer {
     }
 }
 
-/// A two-dimensional image of one level, one layer and one sample.
+/// A two-dimensional image of one level and one layer.
 pub(crate) struct Image {
     handle: Owned<vk::Image>,
     _memory: Memory,
@@ -85,12 +85,13 @@ pub(crate) struct Image {
 
 impl Image {
     /// # Safety
-    /// The device supports this format, size and usage.
+    /// The device supports this format, size, sample count and usage.
     pub unsafe fn new(
         device: &Arc<Device>,
         name: &str,
         format: vk::Format,
         extent: vk::Extent2D,
+        samples: vk::SampleCountFlags,
         usage: vk::ImageUsageFlags,
     ) -> crate::Result<Self> {
         let info = vk::ImageCreateInfo::default()
@@ -99,7 +100,7 @@ impl Image {
             .extent(extent.into())
             .mip_levels(1)
             .array_layers(1)
-            .samples(vk::SampleCountFlags::TYPE_1)
+            .samples(samples)
             .usage(usage);
         // SAFETY: the image is new, and the memory is made to its requirements.
         unsafe {

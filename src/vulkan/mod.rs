@@ -14,4 +14,4 @@ pub(crate) use descriptors::{StorageLayout, StorageSet};
 pub(crate) use device::{Device, Owned};
 pub(crate) use graveyard::Graveyard;
 pub(crate) use memory::{Buffer, Image};
-pub(crate) use pipeline::{PassState, Shader, blended_pipeline};
+pub(crate) use pipeline::{PassState, Shader, graphics_pipeline};

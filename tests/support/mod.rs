@@ -1,11 +1,12 @@
 pub mod exact;
+pub mod rig;
 pub mod tiny_font;
 
 use std::path::PathBuf;
 
 use quadink::glam::{DMat3, DVec2};
 use quadink::standalone::{Gpu, Offscreen, Options, ValidationLog};
-use quadink::{Camera, Color, Font, Scene, Technique, View};
+use quadink::{Camera, Color, Font, Label, Scene, Technique, View};
 
 pub const TECHNIQUES: [Technique; 4] = [Technique::Auto, Technique::Mesh, Technique::Cells, Technique::Table];
 
@@ -32,16 +33,44 @@ pub fn with_canvas<T>(size: [u32; 2], test: impl FnOnce(&mut Canvas) -> T) -> T 
 }
 
 impl Canvas {
-    pub fn pixels(&mut self, scene: &Scene, camera: Camera, background: Color) -> (Vec<[u8; 4]>, View) {
+    pub fn pixels(&mut self, scene: &Scene, camera: &Camera, background: Color) -> (Vec<[u8; 4]>, View) {
         let mut report = self.offscreen.draw(background, &[(scene, camera)]).unwrap();
         (self.offscreen.read().unwrap(), report.views.remove(0))
     }
 
     /// The alpha of a scene whose xy plane is mapped to pixels by `map`.
     pub fn coverage(&mut self, scene: &Scene, map: DMat3) -> (Vec<f64>, View) {
-        let (pixels, view) = self.pixels(scene, Camera::projective(map, self.size), Color::TRANSPARENT);
+        let (pixels, view) = self.pixels(scene, &Camera::projective(map, self.size), Color::TRANSPARENT);
         (alphas(&pixels), view)
     }
+}
+
+pub fn scene_of(labels: impl IntoIterator<Item = Label>) -> Scene {
+    let mut scene = Scene::default();
+    labels.into_iter().for_each(|label| _ = scene.add(label).unwrap());
+    scene
+}
+
+/// Every character advances by one em, and `A` is a block that wide and 0.7 high.
+pub fn blocks() -> Font {
+    static FONT: std::sync::LazyLock<Font> = std::sync::LazyLock::new(|| {
+        let block = tiny_font::simple(&[&[(0, 0), (0, 700), (1000, 700), (1000, 0)]]);
+        Font::from_bytes(tiny_font::font(&[(block, 0)])).unwrap()
+    });
+    FONT.clone()
+}
+
+/// No channel differs by more than `steps`, and there is something to see.
+#[track_caller]
+pub fn assert_alike(drawn: &[[u8; 4]], expected: &[[u8; 4]], steps: u8, what: &str) {
+    assert!(
+        drawn.len() == expected.len() && expected.iter().any(|pixel| ![[0; 4], [255; 4]].contains(pixel)),
+        "{what}: it is blank"
+    );
+    // Colour means little where there is next to no alpha.
+    let differs = |(a, b): &(&[u8; 4], &[u8; 4])| (0..4).any(|i| a[i].abs_diff(b[i]) > steps && (i == 3 || b[3] > 8));
+    let wrong: Vec<_> = drawn.iter().zip(expected).enumerate().filter(|(_, pair)| differs(pair)).collect();
+    assert!(wrong.is_empty(), "{what}: {} pixels differ, such as {:?}", wrong.len(), &wrong[..wrong.len().min(3)]);
 }
 
 pub fn alphas(pixels: &[[u8; 4]]) -> Vec<f64> {

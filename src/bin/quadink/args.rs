@@ -67,6 +67,10 @@ pub enum DemoScene {
     Page,
     /// A glyph's triangles and control points
     Anatomy,
+    /// A machined part with dimensions, to orbit and pick
+    Cad,
+    /// A site plan with a million labels
+    Site,
 }
 
 #[derive(Args)]
@@ -127,7 +131,22 @@ pub struct BenchArgs {
     /// The work to time
     #[arg(long, value_enum, ignore_case = true)]
     pub scene: BenchScene,
-    /// Pixels to the em
+    /// How many labels there are
+    #[arg(long, value_name = "N", default_value = "100000", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    pub count: u32,
+    /// About how many of them are in view
+    #[arg(long, value_name = "V", default_value = "2000", value_parser = clap::value_parser!(u32).range(1..))]
+    pub visible: u32,
+    /// Size the labels in pixels, and declutter them
+    #[arg(long)]
+    pub declutter: bool,
+    /// Zoom in on the labels a thousandfold over the run, instead of panning
+    #[arg(long)]
+    pub sweep: bool,
+    /// Write the labels in 3,000 different Chinese characters; give a --font that has them
+    #[arg(long, requires = "font")]
+    pub cjk: bool,
+    /// Pixels to the em, on the page
     #[arg(long, value_name = "PX", default_value = "16", value_parser = positive, allow_hyphen_values = true)]
     pub size: f64,
     /// The font [default: the bundled font]
@@ -151,6 +170,8 @@ pub struct BenchArgs {
 pub enum BenchScene {
     /// The frame filled with text, zooming in 0.3% a frame
     Page,
+    /// Labels on a site plan: the camera pans, and ten change their text each frame
+    Labels,
 }
 
 /// The library does not depend on clap, so its choices are mirrored here.

@@ -42,28 +42,19 @@ pub fn check_png_name(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Writes the whole picture, or leaves `path` as it was.
-pub fn write_png(path: &Path, [width, height]: [u32; 2], pixels: &[[u8; 4]]) -> Result<()> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, width, height);
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-    encoder.set_compression(png::Compression::Balanced);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(pixels.as_flattened())?;
-    writer.finish()?;
-    replace(path, &bytes).with_context(|| format!("cannot write {path:?}"))
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    // A pipe or a device must be written to, not replaced.
-    if path.metadata().is_ok_and(|existing| !existing.is_file()) {
-        return std::fs::write(path, bytes);
-    }
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(&path);
-    let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-    file.write_all(bytes)?;
-    file.persist(&path)?;
-    Ok(())
+/// Writes the whole of a file, or leaves `path` as it was.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let replace = || {
+        // A pipe or a device must be written to, not replaced.
+        if path.metadata().is_ok_and(|existing| !existing.is_file()) {
+            return std::fs::write(path, bytes);
+        }
+        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let folder = path.parent().unwrap_or(&path);
+        let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+        file.write_all(bytes)?;
+        file.persist(&path)?;
+        Ok(())
+    };
+    replace().with_context(|| format!("cannot write {path:?}"))
 }

@@ -4,8 +4,10 @@ mod args;
 mod bench;
 mod demo;
 mod files;
+mod picture;
 mod render;
 mod session;
+mod site_plan;
 
 use std::io::Write;
 use std::process::ExitCode;

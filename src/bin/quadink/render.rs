@@ -8,7 +8,7 @@ use quadink::{Bounds, Camera, Font, Fonts, Label, Scene, Technique};
 
 use crate::args::RenderArgs;
 use crate::session::{Session, note_if_software};
-use crate::{files, say};
+use crate::{files, picture, say};
 
 /// The room around fitted text, in ems.
 const PADDING: f64 = 0.25;
@@ -26,24 +26,28 @@ pub fn run(args: &RenderArgs, session: &Session) -> Result<()> {
     let label = scene.add(label)?;
     let measures = scene.measure(label)?;
     let (pixels_from_text, size) = frame(args, measures.ink.union(measures.block))?;
+    picture::check_size(size)?;
 
-    let ((view, pixels), device) = session.offscreen(size, |canvas| {
-        let mut report = canvas.draw(args.background, &[(&scene, Camera::projective(pixels_from_text, size))])?;
-        Ok((report.views.remove(0), canvas.read()?))
-    })?;
-    files::write_png(&args.output, size, &pixels)?;
+    let camera = Camera::projective(pixels_from_text, size);
+    let ((png, tiles), device) =
+        session.headless(|gpu| picture::draw(gpu, size, &args.background.into(), &[(&scene, &camera)]))?;
+    files::write(&args.output, &png)?;
 
+    let views = || tiles.iter().flat_map(|tile| &tile.views);
     note_if_software(&device);
     for &character in measures.missing {
         say(format!("warning: no font can draw {}", describe(character)));
     }
     let fallbacks: BTreeSet<char> =
-        view.fallbacks.iter().filter_map(|glyph| text[glyph.text_index..].chars().next()).collect();
+        views().flat_map(|view| &view.fallbacks).filter_map(|glyph| text[glyph.text_index..].chars().next()).collect();
     for character in fallbacks {
         let technique = format!("{:?}", Technique::from(args.technique)).to_lowercase();
         say(format!("warning: {} cannot take the {technique} here, and was drawn from cells", describe(character)));
     }
-    if view.stats.glyphs() == 0 && !measures.ink.is_empty() {
+    if views().any(|view| view.stats.stand_ins > 0) {
+        say("warning: the glyphs did not all fit in GPU memory, and some were drawn coarsely");
+    }
+    if views().all(|view| view.stats.glyphs() + view.stats.bars == 0) && !measures.ink.is_empty() {
         say("warning: none of the text can be seen on the canvas");
     }
     Ok(())

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::{Result, bail};
-use quadink::standalone::{DeviceInfo, Gpu, Offscreen, Options, ValidationLog};
+use quadink::standalone::{DeviceInfo, Gpu, Options, ValidationLog};
 
 use crate::say;
 
@@ -16,15 +16,11 @@ impl Session {
         Self { options: Options { device, validation: validate.then(ValidationLog::default) } }
     }
 
-    /// Runs `work` on a new canvas, then closes the device and checks that it went well.
-    pub fn offscreen<T>(
-        &self,
-        size: [u32; 2],
-        work: impl FnOnce(&mut Offscreen) -> Result<T>,
-    ) -> Result<(T, DeviceInfo)> {
+    /// Runs `work` on a device, then closes that and checks that it went well.
+    pub fn headless<T>(&self, work: impl FnOnce(&Gpu) -> Result<T>) -> Result<(T, DeviceInfo)> {
         let result = {
             let gpu = Gpu::headless(&self.options)?;
-            (work(&mut Offscreen::new(&gpu, size)?)?, gpu.info().clone())
+            (work(&gpu)?, gpu.info().clone())
         };
         self.check_validation()?;
         Ok(result)

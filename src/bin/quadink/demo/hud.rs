@@ -5,25 +5,27 @@ use quadink::standalone::Report;
 use quadink::{Anchor, Color, Label, Result, Scene, Stats, Technique};
 
 use super::sheet::{INK, Kit, PAPER, text};
+use crate::args::DemoScene;
 
 const BAR: f64 = 44.0;
 const PADDING: f64 = 16.0;
 const KEY: Color = Color::hex(0xf0_a0_78);
-const HELP: [(&str, &str); 10] = [
-    ("Tab", "scene"),
-    ("Type", "to change the words"),
-    ("Drag", "pan"),
-    ("Wheel", "zoom"),
-    ("Right drag", "tilt"),
-    ("Home", "reset"),
-    ("F1", "hide"),
-    ("F2", "technique"),
-    ("F3", "highlight"),
-    ("Drop", "a font file"),
-];
+
+fn help(scene: DemoScene) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let own: &[(&str, &str)] = match scene {
+        DemoScene::Cad => &[("Click", "select"), ("Drag", "orbit"), ("Right drag", "pan")],
+        DemoScene::Site => &[("Click", "select"), ("Drag", "pan"), ("Right drag", "tilt")],
+        _ => &[("Type", "to change the words"), ("F3", "highlight"), ("Drag", "pan"), ("Right drag", "tilt")],
+    };
+    let common = [("Wheel", "zoom"), ("Home", "reset"), ("F1", "hide"), ("F2", "technique"), ("Drop", "a font file")];
+    [("Tab", "scene")].into_iter().chain(own.iter().copied()).chain(common)
+}
 
 /// What the bar tells.
 pub struct Status<'a> {
+    pub scene: DemoScene,
+    /// How many the drawing has, if there is one.
+    pub labels: Option<usize>,
     pub technique: Technique,
     pub zoom: f64,
     pub last_frame: Option<&'a Report>,
@@ -39,7 +41,7 @@ pub fn compose(kit: &Kit, window: DVec2, status: &Status) -> Result<Scene> {
     let small = |words: &str, x: f64, y: f64| -> Label { text(words, size, x, middle + y).color(PAPER) };
 
     let mut x = PADDING;
-    for (key, action) in HELP {
+    for (key, action) in help(status.scene) {
         for (words, color, gap) in [(key, KEY, 0.4), (action, PAPER, 1.4)] {
             let id = scene.add(small(words, x, -4.0).color(color))?;
             x += scene.measure(id)?.block.size().x + gap * size;
@@ -58,6 +60,10 @@ pub fn compose(kit: &Kit, window: DVec2, status: &Status) -> Result<Scene> {
 fn counts(status: &Status) -> String {
     let stats: Stats = status.last_frame.map(|report| report.views[0].stats).unwrap_or_default();
     let zoom = format!("{:.*}", if status.zoom < 10.0 { 2 } else { 0 }, status.zoom);
-    let Stats { mesh_glyphs, cell_glyphs, table_glyphs, .. } = stats;
-    format!("{:?}: {mesh_glyphs} mesh, {cell_glyphs} cells, {table_glyphs} table  ·  zoom {zoom}×", status.technique)
+    let Stats { mesh_glyphs, cell_glyphs, table_glyphs, bars, .. } = stats;
+    let labels = status.labels.map_or(String::new(), |count| format!("  ·  {count} labels"));
+    format!(
+        "{:?}: {mesh_glyphs} mesh, {cell_glyphs} cells, {table_glyphs} table, {bars} bars  ·  zoom {zoom}×{labels}",
+        status.technique
+    )
 }

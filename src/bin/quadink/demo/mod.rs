@@ -1,6 +1,7 @@
-//! The demo: three scenes, and what the user can do to them.
+//! The demo: its scenes, and what the user can do to them.
 
 mod anatomy;
+mod drawing;
 mod hud;
 mod orbit;
 mod page;
@@ -9,6 +10,12 @@ mod specimen;
 mod state;
 mod window;
 
+// The CAD scene shows the example's part.
+#[path = "../../../../examples/host/dimensions.rs"]
+mod dimensions;
+#[path = "../../../../examples/host/part.rs"]
+mod part;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -16,7 +23,7 @@ use winit::event_loop::EventLoop;
 
 use crate::args::DemoArgs;
 use crate::session::{Session, note_if_software};
-use crate::{files, say};
+use crate::{files, picture, say};
 use state::Demo;
 
 /// The window's first size, in logical pixels.
@@ -45,11 +52,10 @@ fn snapshot(mut demo: Demo, path: &Path, session: &Session) -> Result<()> {
     const DENSITY: f64 = 1.5;
     let size = WINDOW.map(|side| (f64::from(side) * DENSITY) as u32);
     demo.shows_help = false;
-    let (pixels, device) = session.offscreen(size, |canvas| {
-        canvas.draw(sheet::PAPER, &demo.layers(size, DENSITY)?)?;
-        Ok(canvas.read()?)
-    })?;
-    files::write_png(path, size, &pixels)?;
+    demo.finish_loading()?;
+    demo.update(size, DENSITY)?;
+    let ((png, _), device) = session.headless(|gpu| picture::draw(gpu, size, &demo.backdrop(), &demo.layers()))?;
+    files::write(path, &png)?;
     note_if_software(&device);
     Ok(())
 }

@@ -1,9 +1,9 @@
-//! The camera: it pans, zooms about a point, tilts and turns over the sheet.
+//! The camera: it pans, zooms about a point, tilts and turns over the xy plane.
 
 use glam::{DMat4, DVec2, DVec3, Vec4Swizzles, dcamera};
 use quadink::Camera;
 
-use super::sheet::{SHEET, world};
+use super::sheet::world;
 
 const FIELD_OF_VIEW: f64 = 0.7;
 const ZOOMS: std::ops::RangeInclusive<f64> = 0.002..=2.0e6;
@@ -14,39 +14,45 @@ const MAX_TILT: f64 = 1.54;
 pub struct Orbit {
     /// The point of the world in the middle of the view.
     focus: DVec2,
-    /// One when the sheet fits the window.
+    /// One when the subject fits the window.
     pub zoom: f64,
     tilt: f64,
     turn: f64,
+    /// The width and height of the subject.
+    subject: DVec2,
     /// The window's size in pixels.
     pub size: [u32; 2],
 }
 
 impl Orbit {
-    pub fn home(size: [u32; 2]) -> Self {
-        Self {
-            focus: world(super::WINDOW.map(|side| f64::from(side) / 2.0).into()).truncate(),
-            zoom: 1.0,
-            tilt: 0.0,
-            turn: 0.0,
-            size,
-        }
+    /// Looks straight down on something of this size.
+    pub fn over(focus: DVec2, subject: DVec2) -> Self {
+        Self { focus, zoom: 1.0, tilt: 0.0, turn: 0.0, subject, size: super::WINDOW }
+    }
+
+    pub fn over_sheet() -> Self {
+        let window: DVec2 = super::WINDOW.map(f64::from).into();
+        Self::over(world(window / 2.0).truncate(), window)
+    }
+
+    pub fn tilted(self, tilt: f64, turn: f64) -> Self {
+        Self { tilt, turn, ..self }
     }
 
     pub fn extent(&self) -> DVec2 {
         self.size.map(f64::from).into()
     }
 
-    /// Pixels to a unit of the sheet, at the focus.
+    /// Pixels to a unit of the world, at the focus.
     pub fn scale(&self) -> f64 {
-        self.zoom * (self.extent() / DVec2::new(SHEET.x, super::WINDOW[1].into())).min_element()
+        self.zoom * (self.extent() / self.subject).min_element()
     }
 
     fn matrix(&self) -> DMat4 {
         let extent = self.extent();
         let distance = 0.5 * extent.y / (0.5 * FIELD_OF_VIEW).tan();
         let projection =
-            dcamera::rh::proj::vulkan::perspective_infinite(FIELD_OF_VIEW, extent.x / extent.y, 0.01 * distance);
+            dcamera::rh::proj::vulkan::perspective_infinite(FIELD_OF_VIEW, extent.x / extent.y, 0.05 * distance);
         projection
             * DMat4::from_translation(DVec3::NEG_Z * distance)
             * DMat4::from_rotation_x(-self.tilt)
@@ -58,7 +64,7 @@ impl Orbit {
         Camera::new(self.matrix() * DMat4::from_translation(-self.focus.extend(0.0)), self.size)
     }
 
-    /// From the focus to the point of the sheet under a pixel, unless that is at or above the horizon.
+    /// From the focus to the point of the plane under a pixel, unless that is at or above the horizon.
     fn under(&self, pixel: DVec2) -> Option<DVec2> {
         let matrix = self.matrix();
         let plane = glam::DMat3::from_cols(matrix.x_axis.xyw(), matrix.y_axis.xyw(), matrix.w_axis.xyw());
@@ -90,7 +96,7 @@ impl Orbit {
 
 #[test]
 fn the_point_under_the_cursor_stays_there_through_a_deep_tilted_zoom() {
-    let (mut orbit, cursor) = (Orbit::home([1280, 800]), DVec2::new(900.0, 520.0));
+    let (mut orbit, cursor) = (Orbit::over_sheet(), DVec2::new(900.0, 520.0));
     orbit.swing(DVec2::new(130.0, -240.0));
     let point = (orbit.focus + orbit.under(cursor).unwrap()).extend(0.0);
     (0..60).for_each(|_| orbit.zoom_about(cursor, 1.2));

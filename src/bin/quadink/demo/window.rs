@@ -12,13 +12,14 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::{Key, ModifiersState, NamedKey};
 use winit::window::{Window, WindowId};
 
-use super::sheet::PAPER;
 use super::state::Demo;
 use crate::session::{Session, note_if_software};
 
 const ZOOM_PER_NOTCH: f64 = 1.25;
 /// What an arrow key drags by, and what a touchpad scrolls for one notch, in pixels.
 const STEP: f64 = 40.0;
+/// A press that moves less than this many pixels is a click.
+const CLICK_SLOP: f64 = 4.0;
 /// A frame's GPU time is shown three frames later, so this many follow a change before the window idles.
 const SETTLING_FRAMES: u32 = 4;
 
@@ -29,7 +30,8 @@ struct App<'a> {
     frames_left: Option<u32>,
     settling: u32,
     cursor: DVec2,
-    held: Option<MouseButton>,
+    /// The button that is down, and where it was pressed.
+    held: Option<(MouseButton, DVec2)>,
     modifiers: ModifiersState,
     outcome: Result<()>,
 }
@@ -65,30 +67,30 @@ impl App<'_> {
     fn redraw(&mut self, events: &ActiveEventLoop) -> Result<()> {
         let Some(presenter) = self.presenter.as_mut().filter(|_| !events.exiting()) else { return Ok(()) };
         let Some(size) = presenter.fit(presenter.window().inner_size().into())? else { return Ok(()) };
-        let layers = self.demo.layers(size, presenter.window().scale_factor())?;
+        self.demo.update(size, presenter.window().scale_factor())?;
         presenter.window().pre_present_notify();
-        if let Some(report) = presenter.draw(PAPER, &layers)? {
+        if let Some(report) = presenter.draw(self.demo.backdrop(), &self.demo.layers())? {
             self.demo.last_frame = Some(report);
             self.settling = self.settling.saturating_sub(1);
             self.frames_left = self.frames_left.map(|left| left - 1);
         }
         match self.frames_left {
             Some(0) => events.exit(),
-            None if self.settling == 0 => {}
+            None if self.settling == 0 && !self.demo.is_loading() => {}
             _ => presenter.window().request_redraw(),
         }
         Ok(())
     }
 
     /// Returns whether the picture has changed.
-    fn handle(&mut self, event: WindowEvent, events: &ActiveEventLoop) -> bool {
+    fn handle(&mut self, event: WindowEvent, events: &ActiveEventLoop) -> Result<bool> {
         match event {
             WindowEvent::CloseRequested => events.exit(),
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => {}
-            WindowEvent::DroppedFile(path) => self.demo.load_font(&path),
+            WindowEvent::DroppedFile(path) => self.demo.load_font(&path)?,
             WindowEvent::Ime(Ime::Commit(text)) => self.demo.type_text(&text),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() => {
-                self.press(&event, events)
+                self.press(&event, events)?
             }
             WindowEvent::PinchGesture { delta, .. } if delta.is_finite() => {
                 self.demo.orbit.zoom_about(self.cursor, delta.exp())
@@ -102,20 +104,24 @@ impl App<'_> {
             }
             WindowEvent::CursorMoved { position, .. } => {
                 let from = std::mem::replace(&mut self.cursor, DVec2::new(position.x, position.y));
-                let Some(button) = self.held else { return false };
-                self.drag(from, self.cursor, button == MouseButton::Right);
+                let Some((button, _)) = self.held else { return Ok(self.demo.hover(self.cursor)?) };
+                self.drag(from, self.cursor, (button == MouseButton::Right) != self.demo.shows_part());
             }
             WindowEvent::MouseInput { state, button, .. } => {
-                self.held = state.is_pressed().then_some(button);
-                return false;
+                match std::mem::replace(&mut self.held, state.is_pressed().then_some((button, self.cursor))) {
+                    Some((MouseButton::Left, pressed)) if pressed.distance(self.cursor) < CLICK_SLOP => {
+                        self.demo.click()?
+                    }
+                    _ => return Ok(false),
+                }
             }
             WindowEvent::ModifiersChanged(modifiers) => {
                 self.modifiers = modifiers.state();
-                return false;
+                return Ok(false);
             }
-            _ => return false,
+            _ => return Ok(false),
         }
-        true
+        Ok(true)
     }
 
     fn drag(&mut self, from: DVec2, to: DVec2, tilts: bool) {
@@ -126,11 +132,11 @@ impl App<'_> {
         }
     }
 
-    fn press(&mut self, key: &KeyEvent, events: &ActiveEventLoop) {
+    fn press(&mut self, key: &KeyEvent, events: &ActiveEventLoop) -> Result<()> {
         let middle = self.demo.orbit.extent() / 2.0;
         match key.logical_key {
             Key::Named(NamedKey::Escape) => events.exit(),
-            Key::Named(NamedKey::Tab) => self.demo.next_scene(),
+            Key::Named(NamedKey::Tab) => self.demo.next_scene()?,
             Key::Named(NamedKey::Home) => self.demo.reset_view(),
             Key::Named(NamedKey::F1) => self.demo.shows_help ^= true,
             Key::Named(NamedKey::F2) => self.demo.next_technique(),
@@ -144,6 +150,7 @@ impl App<'_> {
             Key::Named(NamedKey::ArrowDown) => self.drag(middle, middle - DVec2::Y * STEP, false),
             _ => self.demo.type_text(key.text.as_deref().unwrap_or_default()),
         }
+        Ok(())
     }
 
     fn exit_on_error(&mut self, result: Result<()>, events: &ActiveEventLoop) {
@@ -163,15 +170,16 @@ impl ApplicationHandler for App<'_> {
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if event == WindowEvent::RedrawRequested {
-            let drawn = self.redraw(events);
-            self.exit_on_error(drawn, events);
-        } else if self.handle(event, events)
-            && let Some(presenter) = &self.presenter
-        {
-            self.settling = SETTLING_FRAMES;
-            presenter.window().request_redraw();
-        }
+        let outcome = match event {
+            WindowEvent::RedrawRequested => self.redraw(events),
+            event => self.handle(event, events).map(|has_changed| {
+                if let Some(presenter) = self.presenter.as_ref().filter(|_| has_changed) {
+                    self.settling = SETTLING_FRAMES;
+                    presenter.window().request_redraw();
+                }
+            }),
+        };
+        self.exit_on_error(outcome, events);
     }
 
     /// The surface must go while the display is still connected.

@@ -1,0 +1,19 @@
+// What is fixed when a pipeline is built. src/render/target.rs sets them.
+
+// The attachment blends in linear light: its format is sRGB or floating point.
+layout(constant_id = 0) const bool LINEAR_TARGET = false;
+layout(constant_id = 1) const bool MULTISAMPLED = false;
+layout(constant_id = 2) const bool HAS_DEPTH = false;
+layout(constant_id = 3) const bool REVERSED_DEPTH = false;
+// A pipeline leaves out what none of its quads needs.
+layout(constant_id = 4) const bool HAS_TABLE = true;
+layout(constant_id = 5) const bool HAS_CELLS = true;
+layout(constant_id = 6) const bool HAS_BARS = true;
+// Split pixels, halos, rectangles and section planes.
+layout(constant_id = 7) const bool HAS_EXTRAS = true;
+
+// A placement's flags: five bits each for the boxes across and down a pixel, these, and then the count of its cuts.
+const uint IS_HALO = 1u << 10;
+const uint IS_RECTANGLE = 1u << 11;
+const uint IS_SINGLE = 1u << 12;
+const uint CUTS_SHIFT = 13;

@@ -1,0 +1,234 @@
+//! Lists a label's glyphs and their halos, with the form that each is drawn from.
+
+use arrayvec::ArrayVec;
+use glam::{DVec2, UVec2, Vec2};
+
+use super::Fallback;
+use super::bar::{Ink, Speck};
+use super::cache::{Resident, RunKey, Status};
+use super::collect::{Collector, Seen, depth_of};
+use super::detail::{self, Detail};
+use super::records::{IS_HALO, IS_SINGLE, Placement};
+use super::target::Program;
+use crate::glyph::Form;
+use crate::layout::{PlacedGlyph, Run};
+use crate::scene::Visibility;
+use crate::{Bounds, Color, Depth, Technique};
+
+/// A run whose boxes differ more than this in size is sized up glyph by glyph.
+const LEAST_EVENNESS: f64 = 0.8;
+/// Above this many pixels an em, most of a run may be out of view, and `f32` would blur a glyph's place in it.
+const MAX_SHARED_SCALE: f64 = 300.0;
+
+/// One pass over a run: its halo, or its ink.
+#[derive(Clone, Copy)]
+struct Coat {
+    color: Color,
+    /// In ems; zero for the ink.
+    halo: f64,
+}
+
+impl Coat {
+    /// The form to draw from, and the one to use if the glyph cannot have that.
+    fn forms(self, seen: &Seen, detail: &Detail) -> [Form; 2] {
+        if self.halo > 0.0 {
+            return [detail::distance_field(self.halo, detail.scale.min(1.0e6)); 2];
+        }
+        [detail.wanted.filter(|&form| form != Form::Mesh || seen.allows_meshes).unwrap_or(detail.cells), detail.cells]
+    }
+}
+
+impl Collector<'_> {
+    pub(super) fn runs(&mut self, seen: &Seen) {
+        let (placed, projection) = (seen.placed, &seen.projection);
+        let halo = placed.halo_width(projection.pixel);
+        let halo_coat = placed.style.label.halo.filter(|_| halo > 0.0).map(|stroke| Coat { color: stroke.color, halo });
+        // Without perspective, one choice serves the whole label.
+        let mut uniform = None;
+        let technique = self.technique;
+        let mut detail_over = |ink: Bounds| {
+            let choose = || Detail::choose(&projection.footprints(ink), technique);
+            if projection.is_affine() { *uniform.get_or_insert_with(choose) } else { choose() }
+        };
+        for halo_coat in halo_coat.map(Some).into_iter().chain([None]) {
+            for (index, run) in (0..).zip(&placed.layout.runs) {
+                let coat = halo_coat.unwrap_or(Coat { color: placed.color(run.color, seen.lens.color), halo: 0.0 });
+                self.run(seen, index, run, coat, &mut detail_over);
+            }
+        }
+    }
+
+    fn run(
+        &mut self,
+        seen: &Seen,
+        index: u32,
+        run: &Run,
+        coat: Coat,
+        detail_over: &mut impl FnMut(Bounds) -> Option<Detail>,
+    ) {
+        let (projection, grow) = (&seen.projection, DVec2::splat(coat.halo));
+        let visibility = projection.visibility(run.ink.grown(grow));
+        if visibility == Visibility::None || self.bar(seen, index, run, coat).is_some() {
+            return;
+        }
+        let glyphs = seen.placed.layout.glyphs(run);
+        let is_visible = |glyph: &PlacedGlyph| {
+            visibility == Visibility::Whole || projection.visibility(run.ink_of(glyph).grown(grow)) != Visibility::None
+        };
+        let (Some(first), Some(last)) = (glyphs.iter().position(is_visible), glyphs.iter().rposition(is_visible))
+        else {
+            return;
+        };
+        let is_shared = |detail: &Detail| detail.evenness >= LEAST_EVENNESS && detail.scale <= MAX_SHARED_SCALE;
+        let shared = detail_over(run.ink.grown(grow)).filter(is_shared);
+        if shared
+            .and_then(|detail| self.whole_run(seen, index, run, first as u32..last as u32 + 1, coat, &detail))
+            .is_none()
+        {
+            for glyph in glyphs[first..=last].iter().filter(|glyph| is_visible(glyph)) {
+                if let Some(detail) = detail_over(run.ink_of(glyph).grown(grow)) {
+                    self.glyph(seen, run, glyph, coat, &detail);
+                }
+            }
+        }
+    }
+
+    /// `None` unless the run is too small to read. It then has no halo.
+    fn bar(&mut self, seen: &Seen, index: u32, run: &Run, coat: Coat) -> Option<()> {
+        let (projection, half) = (&seen.projection, run.ink.size() / 2.0);
+        (self.technique == Technique::Auto && seen.placed.style.is_text()).then_some(())?;
+        let half_axes = [projection.x_axis * half.x, projection.y_axis * half.y].map(|axis| axis.as_vec4());
+        let speck = Speck::of(projection.project(run.ink.center()), half_axes, half.as_vec2())?;
+        let ink = Ink {
+            color: coat.color,
+            density: run.density() * seen.opacity,
+            is_on_top: depth_of(seen.placed) == Depth::OnTop,
+            id: seen.common.id,
+            seed: seen.placed.seed().wrapping_add(index),
+        };
+        if let Some(bar) = speck.bar(seen.lens.window, &self.to_clip, ink).filter(|_| coat.halo == 0.0) {
+            self.list.push_bar(bar);
+            self.stats.bars += 1;
+        }
+        Some(())
+    }
+
+    /// Lists the `shown` glyphs of a run from its copy in the heap. `None` if they must be listed one by one.
+    fn whole_run(
+        &mut self,
+        seen: &Seen,
+        index: u32,
+        run: &Run,
+        shown: std::ops::Range<u32>,
+        coat: Coat,
+        detail: &Detail,
+    ) -> Option<()> {
+        let (layout, forms) = (&seen.placed.layout, coat.forms(seen, detail));
+        let is_forced = self.technique != Technique::Auto && coat.halo == 0.0;
+        if forms[0] == Form::Mesh || (is_forced && detail.wanted != Some(forms[0])) {
+            return None;
+        }
+        let key = RunKey { layout: layout.id, run: index, forms };
+        let (address, seconds) = self.cache.find_run(&key).or_else(|| self.store_run(key, run, layout.glyphs(run)))?;
+        if is_forced && seconds != 0 {
+            return None;
+        }
+        let count = shown.len() as u32;
+        let second_count = (seconds >> shown.start << (32 - count)).count_ones();
+        self.count(forms[0], count - second_count);
+        self.count(forms[1], second_count);
+        let program = if second_count == 0 { program(seen, forms[0], detail) } else { Program::AnyQuad };
+        let placement =
+            Placement { content: address + 3 * shown.start, ..self.place_glyphs(seen, run.origin, coat, detail) };
+        self.list.push_quads(program, placement, count);
+        Some(())
+    }
+
+    fn store_run(&mut self, key: RunKey, run: &Run, glyphs: &[PlacedGlyph]) -> Option<(u32, u32)> {
+        let (mut words, mut seconds) = (ArrayVec::<[u32; 3], 32>::new(), 0);
+        for (index, glyph) in glyphs.iter().enumerate() {
+            if let (form, Status::Resident(resident)) = self.find(run, glyph, key.forms) {
+                seconds |= u32::from(form != key.forms[0]) << index;
+                words.push([glyph.position.x.to_bits(), glyph.position.y.to_bits(), resident.address]);
+            }
+        }
+        if words.len() == glyphs.len() { self.cache.add_run(key, &words, seconds) } else { None }
+    }
+
+    fn find(&mut self, run: &Run, glyph: &PlacedGlyph, [first, second]: [Form; 2]) -> (Form, Status) {
+        match self.cache.find(&run.source, glyph.id, first) {
+            Status::Refused => (second, self.cache.find(&run.source, glyph.id, second)),
+            status => (first, status),
+        }
+    }
+
+    fn glyph(&mut self, seen: &Seen, run: &Run, glyph: &PlacedGlyph, coat: Coat, detail: &Detail) {
+        let (form, resident) = match self.find(run, glyph, coat.forms(seen, detail)) {
+            (form, Status::Resident(resident)) => (form, resident),
+            (_, Status::Deferred) => match self.stand_in(seen, run, glyph, coat, detail) {
+                Some(found) => found,
+                None => return,
+            },
+            _ => return,
+        };
+        if self.technique != Technique::Auto && coat.halo == 0.0 && detail.wanted != Some(form) {
+            self.fallbacks.push(Fallback { label: seen.id, text_index: run.text_index(glyph) });
+        }
+        let placement = self.place_glyphs(seen, run.origin + glyph.position.as_dvec2(), coat, detail);
+        let placement = Placement { content: resident.address, flags: placement.flags | IS_SINGLE, ..placement };
+        match form {
+            Form::Mesh => self.list.push_mesh(resident, placement),
+            _ => self.list.push_quads(program(seen, form, detail), placement, 1),
+        }
+        self.count(form, 1);
+    }
+
+    /// A coarser form of a glyph whose own is not built. Failing that, its box is listed, as a tint of the same weight.
+    fn stand_in(
+        &mut self,
+        seen: &Seen,
+        run: &Run,
+        glyph: &PlacedGlyph,
+        coat: Coat,
+        detail: &Detail,
+    ) -> Option<(Form, Resident)> {
+        self.stats.stand_ins += 1;
+        if coat.halo > 0.0 {
+            return None;
+        }
+        let mut forms = detail::stand_ins(detail.cells);
+        let found = forms.find_map(|form| Some((form, self.cache.find_resident(&run.source, glyph.id, form)?)));
+        if found.is_none() {
+            let ink = run.source.ink(glyph.id);
+            let alpha = f64::from(coat.color.a) * ink.area / ink.bounds.size().element_product();
+            self.rectangle(seen, run.ink_of(glyph), coat.color.with_alpha(alpha as u8), 0.0);
+        }
+        found
+    }
+
+    fn place_glyphs(&self, seen: &Seen, origin: DVec2, coat: Coat, detail: &Detail) -> Placement {
+        let projection = &seen.projection;
+        let placement =
+            self.place(seen, [projection.project(origin), projection.x_axis, projection.y_axis], coat.color);
+        let flags = placement.flags | detail.boxes.x | detail.boxes.y << 5 | if coat.halo > 0.0 { IS_HALO } else { 0 };
+        Placement { margin: detail.margin.as_vec2(), width: Vec2::splat(coat.halo as f32), flags, ..placement }
+    }
+
+    fn count(&mut self, form: Form, glyphs: u32) {
+        match form {
+            Form::Mesh => self.stats.mesh_glyphs += glyphs as usize,
+            Form::Cells { .. } => self.stats.cell_glyphs += glyphs as usize,
+            Form::Table { .. } => self.stats.table_glyphs += glyphs as usize,
+            Form::Distance { .. } => {}
+        }
+    }
+}
+
+fn program(seen: &Seen, form: Form, detail: &Detail) -> Program {
+    let is_simple = detail.boxes == UVec2::ONE && seen.projection.is_affine() && seen.common.flags == 0;
+    match form {
+        Form::Cells { .. } if is_simple => Program::Cells,
+        Form::Table { .. } if is_simple => Program::Table,
+        _ => Program::AnyQuad,
+    }
+}

@@ -1,0 +1,285 @@
+//! A label as a scene keeps it: laid out, with all that it has in common with others stored once.
+
+use std::cell::RefCell;
+use std::hash::BuildHasher;
+use std::sync::{Arc, Weak};
+
+use glam::{DMat2, DVec2, DVec3};
+use rustc_hash::FxBuildHasher;
+
+use super::label::Age;
+use super::{Anchor, Content, Label, Surface, Units};
+use crate::layout::{Layout, Setting};
+use crate::{Bounds, Color, Fonts, Metrics, Result};
+
+/// A label's extent from its anchor, before it is turned or slanted, in the units of its size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Measures<'a> {
+    /// The box of the glyphs' ink; empty if there is none.
+    pub ink: Bounds,
+    /// The wrapping width or else the longest line, from the first line's ascender to the last one's descender.
+    pub block: Bounds,
+    /// The box of all that is drawn, with the halo, mask and frame. Widths in pixels count only on a label in pixels.
+    pub outer: Bounds,
+    /// How many lines there are.
+    pub lines: usize,
+    /// The characters that no font could draw. Each is drawn as the font's sign for a missing glyph.
+    pub missing: &'a [char],
+}
+
+/// A label that has been laid out away from any scene, as on a worker thread. See [`Scene::extend`](super::Scene::extend).
+#[derive(Clone, Debug)]
+pub struct LaidOut(pub(super) Placed);
+
+impl LaidOut {
+    /// Lays out `label` for a scene whose fonts are `fonts`.
+    pub fn new(label: Label, fonts: &Fonts) -> Result<Self> {
+        Placed::new(label, fonts, None).map(Self)
+    }
+
+    /// How much room the label takes.
+    pub fn measure(&self) -> Measures<'_> {
+        self.0.measure()
+    }
+}
+
+/// The fields that commonly differ from one label to the next.
+macro_rules! own_fields {
+    ($($visibility:vis $field:ident: $type:ty = $blank:expr),* $(,)?) => {
+        #[derive(Clone, Debug)]
+        pub(crate) struct Own { $($visibility $field: $type),* }
+
+        impl Own {
+            fn take_from(label: &mut Label) -> Self {
+                Self { $($field: std::mem::replace(&mut label.$field, $blank)),* }
+            }
+
+            fn put_into(&self, label: &mut Label) {
+                $(label.$field = self.$field;)*
+            }
+        }
+    };
+}
+
+own_fields! {
+    pub position: DVec3 = DVec3::ZERO,
+    pub size: f64 = 0.0,
+    pub rotation: f64 = 0.0,
+    pub key: u64 = 0,
+    pub(super) age: Age = Age(0),
+    pub order: i32 = 0,
+    pub priority: i32 = 0,
+    pub group: u32 = 0,
+    pub color: Color = Color::BLACK,
+    pub highlighted: bool = false,
+    pub visible: bool = true,
+}
+
+/// The rest of a label, with its own fields and its text left blank.
+#[derive(Debug)]
+pub(crate) struct Style {
+    pub label: Label,
+    /// The scene's fonts, which the label may not use.
+    pub(super) default_fonts: Fonts,
+    pub metrics: Metrics,
+}
+
+impl Style {
+    /// A recently used equal of this style, or else a new one. A drawing has few, so this finds nearly all repeats.
+    fn shared(label: Label, default_fonts: &Fonts) -> Arc<Self> {
+        const KEPT: usize = 16;
+        thread_local!(static RECENT: RefCell<Vec<Weak<Style>>> = const { RefCell::new(Vec::new()) });
+        RECENT.with_borrow_mut(|recent| {
+            let is_equal =
+                |(_, style): &(usize, Arc<Self>)| style.label == label && style.default_fonts == *default_fonts;
+            let found = recent.iter().enumerate().filter_map(|(i, style)| Some((i, style.upgrade()?))).find(is_equal);
+            if let Some((index, style)) = found {
+                recent[..=index].rotate_right(1);
+                return style;
+            }
+            let metrics = label.fonts.as_ref().unwrap_or(default_fonts)[0].metrics();
+            let style = Arc::new(Self { label, default_fonts: default_fonts.clone(), metrics });
+            recent.truncate(KEPT - 1);
+            recent.insert(0, Arc::downgrade(&style));
+            style
+        })
+    }
+
+    fn fonts(&self) -> &Fonts {
+        self.label.fonts.as_ref().unwrap_or(&self.default_fonts)
+    }
+
+    /// The width and height of an em, in the units of `size`.
+    fn em(&self, size: f64) -> DVec2 {
+        let by_cap_height = self.label.by_cap_height && self.is_text();
+        DVec2::new(self.label.width_factor, 1.0) * if by_cap_height { size / self.metrics.cap_height } else { size }
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self.label.content, Content::Text(_))
+    }
+
+    pub fn is_in_pixels(&self) -> bool {
+        self.label.units == Units::Pixels || matches!(self.label.surface, Surface::Pinned(_))
+    }
+
+    /// All that a layout follows from, but the text.
+    fn setting(&self, size: f64) -> (&Content, &Fonts, Setting<'_>) {
+        let Label { content, wrap, line_height, align, color_ranges, .. } = &self.label;
+        let setting = Setting {
+            wrap_width: wrap.map(|width| width / self.em(size).x),
+            line_height: line_height.unwrap_or(self.metrics.line_height),
+            align: *align,
+            colors: color_ranges,
+        };
+        (content, self.fonts(), setting)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Placed {
+    pub own: Own,
+    pub style: Arc<Style>,
+    text: Box<str>,
+    pub layout: Layout,
+}
+
+impl Placed {
+    /// Takes over the layout of `before` if that is still right.
+    pub(super) fn new(mut label: Label, default_fonts: &Fonts, before: Option<&Self>) -> Result<Self> {
+        label.check()?;
+        let own = Own::take_from(&mut label);
+        let text: Box<str> = match &mut label.content {
+            Content::Text(text) => std::mem::take(text).into(),
+            Content::Shape(_) => "".into(),
+        };
+        let style = Style::shared(label, default_fonts);
+        let inputs = style.setting(own.size);
+        let layout = match (before.filter(|old| old.text == text && old.style.setting(old.own.size) == inputs), inputs)
+        {
+            (Some(unchanged), _) => unchanged.layout.clone(),
+            (None, (Content::Shape(shape), ..)) => Layout::of_shape(shape),
+            (None, (Content::Text(_), fonts, setting)) => Layout::of_text(&text, fonts, setting),
+        };
+        Ok(Self { own, style, text, layout })
+    }
+
+    pub(super) fn label(&self) -> Label {
+        let mut label = self.style.label.clone();
+        self.own.put_into(&mut label);
+        if let Content::Text(text) = &mut label.content {
+            text.push_str(&self.text);
+        }
+        label
+    }
+
+    /// Sorts from back to front.
+    pub(super) fn rank(&self) -> Rank {
+        (self.own.order, self.own.key, self.own.age.0)
+    }
+
+    /// A number that is as good as random, and is the same whenever the label is.
+    pub fn seed(&self) -> u32 {
+        FxBuildHasher.hash_one(self.own.position.to_array().map(f64::to_bits)) as u32
+    }
+
+    /// The middle of the text, in the layout's ems.
+    pub(super) fn middle(&self) -> DVec2 {
+        self.layout.ink().union(Bounds::around([self.layout.block.center()])).center()
+    }
+
+    /// The colour of text in a range of that colour, if any, within a group of that colour, if any.
+    pub fn color(&self, range: Option<Color>, group: Option<Color>) -> Color {
+        if self.own.highlighted { self.style.label.highlight_color } else { group.or(range).unwrap_or(self.own.color) }
+    }
+
+    /// From the layout's ems to the label's surface, in the units of its size.
+    pub(super) fn shape_on_surface(&self) -> DMat2 {
+        let (em, slant) = (self.style.em(self.own.size), self.style.label.slant);
+        let lean = if slant == 0.0 { 0.0 } else { em.y * slant.tan() };
+        let upright = DMat2::from_cols_array(&[em.x, 0.0, lean, em.y]);
+        if self.own.rotation == 0.0 { upright } else { DMat2::from_angle(self.own.rotation) * upright }
+    }
+
+    /// The anchor, in the layout's ems.
+    pub(super) fn anchor(&self) -> DVec2 {
+        use Anchor::*;
+        let (block, metrics, anchor) = (self.layout.block, &self.style.metrics, self.style.label.anchor);
+        let (top, last_baseline) = if self.style.is_text() {
+            (metrics.cap_height, block.min.y - metrics.descender)
+        } else {
+            (block.max.y, block.min.y)
+        };
+        let x = match anchor {
+            BaselineLeft => 0.0,
+            TopLeft | MiddleLeft | BottomLeft => block.min.x,
+            BaselineCenter | TopCenter | MiddleCenter | BottomCenter => block.center().x,
+            BaselineRight | TopRight | MiddleRight | BottomRight => block.max.x,
+        };
+        let y = match anchor {
+            BaselineLeft | BaselineCenter | BaselineRight => 0.0,
+            TopLeft | TopCenter | TopRight => top,
+            MiddleLeft | MiddleCenter | MiddleRight => top.midpoint(last_baseline),
+            BottomLeft | BottomCenter | BottomRight => block.min.y,
+        };
+        DVec2::new(x, y)
+    }
+
+    /// The halo's width in ems, where a logical pixel is `pixel` ems.
+    pub fn halo_width(&self, pixel: f64) -> f64 {
+        self.style.label.halo.map_or(0.0, |halo| halo.width.in_ems(pixel).min(Label::MAX_HALO))
+    }
+
+    /// What a mask fills and a frame goes round: the ink, and the lines from their capitals to their descenders.
+    pub fn padded_box(&self) -> Bounds {
+        let mut lines = self.layout.block;
+        if self.style.is_text() {
+            lines.max.y = self.style.metrics.cap_height;
+        }
+        let rules = self.rules().fold(Bounds::EMPTY, Bounds::union);
+        lines.union(self.layout.ink()).union(rules).grown(DVec2::splat(self.style.label.padding))
+    }
+
+    /// The underlines, overlines and strike-throughs.
+    pub fn rules(&self) -> impl Iterator<Item = Bounds> + '_ {
+        let (label, metrics) = (&self.style.label, &self.style.metrics);
+        let tops = [
+            (label.underline, metrics.underline),
+            (label.overline, metrics.cap_height - metrics.underline + metrics.rule_thickness),
+            (label.strike_through, 0.5 * (metrics.x_height + metrics.rule_thickness)),
+        ];
+        let tops = tops.into_iter().filter(|&(is_on, _)| is_on && self.style.is_text());
+        tops.flat_map(move |(_, top)| {
+            self.layout.lines().iter().filter(|line| line.size().x > 0.0).map(move |line| {
+                let top = line.min.y - metrics.descender + top;
+                Bounds { min: DVec2::new(line.min.x, top - metrics.rule_thickness), max: DVec2::new(line.max.x, top) }
+            })
+        })
+    }
+
+    /// The box of all that is drawn but a leader, in ems, where a logical pixel is `pixel` ems.
+    pub fn outer_box(&self, pixel: f64) -> Bounds {
+        let label = &self.style.label;
+        let text = self.rules().fold(self.layout.ink(), Bounds::union).grown(DVec2::splat(self.halo_width(pixel)));
+        if label.mask.is_none() && label.frame.is_none() {
+            return text;
+        }
+        let frame = label.frame.map_or(0.0, |frame| frame.width.in_ems(pixel));
+        text.union(self.padded_box().grown(DVec2::splat(frame)))
+    }
+
+    pub(super) fn measure(&self) -> Measures<'_> {
+        let (anchor, em) = (self.anchor(), self.style.em(self.own.size));
+        let scaled = |b: Bounds| Bounds { min: (b.min - anchor) * em, max: (b.max - anchor) * em };
+        Measures {
+            ink: scaled(self.layout.ink()),
+            block: scaled(self.layout.block),
+            outer: scaled(self.outer_box(if self.style.is_in_pixels() { 1.0 / em.y } else { 0.0 })),
+            lines: self.layout.lines().len(),
+            missing: self.layout.missing(),
+        }
+    }
+}
+
+pub(super) type Rank = (i32, u64, u64);

@@ -1,0 +1,84 @@
+//! The little that culling, and drawing from afar, need to know of a label. A walk over millions reads only this.
+
+use glam::{DVec2, DVec3, Vec2, Vec3};
+
+use super::{Depth, Placed, Surface};
+use crate::Color;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Summary {
+    /// All that is drawn or can be picked is within `radius` model units and then `reach` logical pixels of `center`.
+    pub center: DVec3,
+    pub radius: f32,
+    pub reach: f32,
+    /// The index of its group's layer.
+    pub layer: u32,
+    /// For a label that is nothing but one run of text on a plane.
+    pub plain: Option<Plain>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plain {
+    /// From the centre to the sides of the run's box, in the model and in ems.
+    pub half_axes: [Vec3; 2],
+    pub half_size: Vec2,
+    pub density: f32,
+    pub color: Color,
+    pub seed: u32,
+    pub is_highlighted: bool,
+    pub is_on_top: bool,
+}
+
+impl Summary {
+    pub(super) fn of(placed: &Placed, layer: u32) -> Self {
+        let (label, position, anchor) = (&placed.style.label, placed.own.position, placed.anchor());
+        let shape = placed.shape_on_surface();
+        let (right, up) = if label.surface == Surface::Plane { (label.right, label.up) } else { (DVec3::X, DVec3::Y) };
+        let in_model = |ems: DVec2| right * (shape * ems).x + up * (shape * ems).y;
+        // A halo in pixels is at its widest from afar, and a frame in pixels counts toward the reach.
+        let halo = DVec2::splat(placed.halo_width(f64::MAX));
+        let extent = placed.outer_box(0.0).union(placed.layout.block).grown(halo);
+        let span =
+            |from| extent.corners().map(|corner| in_model(corner - from).length()).into_iter().fold(0.0, f64::max);
+        let strokes = [label.frame, label.leader].into_iter().flatten();
+        let reach = label.offset.length() + strokes.map(|s| s.width.in_ems(1.0) - s.width.in_ems(0.0)).sum::<f64>();
+
+        let is_bare =
+            label.halo.is_none() && label.mask.is_none() && label.frame.is_none() && placed.rules().next().is_none();
+        let is_fixed =
+            label.surface == Surface::Plane && !placed.style.is_in_pixels() && reach == 0.0 && !label.hide_from_behind;
+        if let [run] = &placed.layout.runs[..]
+            && is_bare
+            && is_fixed
+            && placed.style.is_text()
+            && label.depth != Depth::Dimmed
+        {
+            let half = run.ink.size() / 2.0;
+            let plain = Plain {
+                half_axes: [half.with_y(0.0), half.with_x(0.0)].map(|ems| in_model(ems).as_vec3()),
+                half_size: half.as_vec2(),
+                density: run.density(),
+                color: placed.color(run.color, None),
+                seed: placed.seed(),
+                is_highlighted: placed.own.highlighted,
+                is_on_top: label.depth == Depth::OnTop,
+            };
+            let (center, radius) = (position + in_model(run.ink.center() - anchor), span(run.ink.center()));
+            return Self { center, radius: at_least(radius), reach: 0.0, layer, plain: Some(plain) };
+        }
+        // Keeping it readable turns a label about its middle.
+        let radius = in_model(placed.middle() - anchor).length() + span(placed.middle());
+        let (radius, reach) = match label.surface {
+            Surface::Pinned(_) => (0.0, f64::INFINITY),
+            // On a plane, perspective can enlarge the near end of a label that is sized in pixels.
+            Surface::Plane if placed.style.is_in_pixels() => (0.0, reach + 4.0 * radius),
+            Surface::Screen if placed.style.is_in_pixels() => (0.0, reach + radius),
+            Surface::Plane | Surface::Screen => (radius, reach),
+        };
+        Self { center: position, radius: at_least(radius), reach: at_least(reach), layer, plain: None }
+    }
+}
+
+fn at_least(value: f64) -> f32 {
+    if value == 0.0 { 0.0 } else { (value as f32).next_up().min(f32::MAX) }
+}
