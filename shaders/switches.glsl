@@ -16,4 +16,5 @@ layout(constant_id = 7) const bool HAS_EXTRAS = true;
 const uint IS_HALO = 1u << 10;
 const uint IS_RECTANGLE = 1u << 11;
 const uint IS_SINGLE = 1u << 12;
-const uint CUTS_SHIFT = 13;
+const uint IS_BARS = 1u << 13;
+const uint CUTS_SHIFT = 14;

@@ -1,10 +1,10 @@
 //! Halos, masks, frames, rules, leaders, coloured ranges and bars.
 
-use quadink::glam::{DMat3, DVec2};
-use quadink::{Anchor, Camera, Color, Label, Shape, Technique, Width};
+use quadink::glam::{DAffine3, DMat3, DVec2, DVec3, DVec4};
+use quadink::{Anchor, Camera, Color, Group, Label, Shape, Technique, Width};
 
 use crate::support::exact::{self, Error, SLANTED};
-use crate::support::{alphas, blocks, installed, scene_of, upright, with_canvas};
+use crate::support::{alphas, assert_alike, blocks, installed, scene_of, upright, with_canvas};
 
 const SIZE: [u32; 2] = [200, 200];
 const RED: Color = Color::hex(0xff0000);
@@ -125,6 +125,43 @@ fn ten_thousand_overlapping_masked_labels_of_alternating_sizes_come_out_in_order
         );
         for (i, pixel) in (0..).zip(pixels) {
             assert!((0..4).all(|c| pixel[c].abs_diff(color(i).to_array()[c]) <= 3), "label {i}: {pixel:?}");
+        }
+    });
+}
+
+/// A section plane that cuts the box of every chunk, though none of its labels, has each bar worked out for the view.
+#[test]
+fn bars_kept_on_the_gpu_follow_edits_groups_and_order() {
+    let mut random = fastrand::Rng::with_seed(10);
+    let mut scene = scene_of((0..3000).map(|index| {
+        let label =
+            Label::new("AAAA").fonts(blocks()).size(1.0).color(Color::hex(random.u32(..1 << 24))).group(index % 3);
+        let label = label
+            .at(DVec3::X * 1e6
+                + (DVec2::from_angle(6.3 * random.f64()) * 90.0 * random.f64().sqrt() + 90.0).extend(0.0))
+            .order(random.i32(..9));
+        if index % 100 == 0 { label.size(20.0).mask(Color::BLACK) } else { label }
+    }));
+    let (ids, camera): (Vec<_>, _) = (scene.ids().collect(), Camera::flat(DVec2::new(1e6 + 90.0, 90.0), 1.0, SIZE));
+    let mut one_by_one = camera.clone();
+    one_by_one.sections = vec![DVec4::new(1.0, 1.0, 0.0, -1e6 - 35.0)];
+    with_canvas(SIZE, |canvas| {
+        for step in 0..6 {
+            let (kept, view) = canvas.pixels(&scene, &camera, Color::WHITE);
+            let (expected, other) = canvas.pixels(&scene, &one_by_one, Color::WHITE);
+            assert_alike(&kept, &expected, 3, &format!("step {step}"));
+            let panned = canvas.pixels(&scene, &Camera::flat(DVec2::new(1e6 + 91.0, 90.0), 1.0, SIZE), Color::WHITE).1;
+            assert!(
+                view.stats.bars == other.stats.bars && 5 * panned.stats.bytes_uploaded < other.stats.bytes_uploaded
+            );
+            let group = Group {
+                color: Some(RED),
+                transform: DAffine3::from_translation(DVec3::Y * step as f64),
+                visible: step != 3,
+            };
+            scene.set_group(u32::from(step > 1), group).unwrap();
+            scene.edit(ids[random.usize(..2000)], |label| label.color = Color::BLACK).unwrap();
+            scene.remove(ids[2000 + step]).unwrap();
         }
     });
 }

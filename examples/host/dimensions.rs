@@ -25,9 +25,9 @@ pub fn labels() -> Result<Vec<Label>> {
         let label = label.mask(Color::WHITE).frame(INK, Width::Pixels(1.0)).leader(INK, Width::Pixels(1.0));
         label.anchor(Anchor::MiddleCenter).align(Align::Center).padding(0.4).color(INK).order(1)
     };
-    labels.push(note("6 × ⌀9 THRU\non ⌀90", [-22.5, 43.5, 12.0], [-60.0, 120.0]));
+    labels.push(note("6 × ⌀9 THRU\non ⌀90", [-45.0, 4.5, 12.0], [-110.0, 110.0]));
     labels.push(note("⌀28 H7", [9.9, 9.9, 38.5], [190.0, 70.0]));
-    labels.push(note("1.5 × 45°", [-29.6, -51.3, 11.25], [-170.0, -30.0]));
+    labels.push(note("1.5 × 45°", [55.7, -20.3, 11.25], [130.0, -110.0]));
 
     // Engraving lies on the face, and is hidden by the hub like the face itself.
     for (text, side) in [("FL-2041 B", -1.0), ("EN AW-6082", 1.0)] {

@@ -13,6 +13,29 @@ pub(crate) struct Curve {
 }
 
 impl Curve {
+    pub fn through(points: [kurbo::Point; 3]) -> Self {
+        let [from, control, to] = points.map(|point| DVec2::new(point.x, point.y));
+        Self { from, control, to }
+    }
+
+    /// The box of a monotone curve.
+    pub fn bounds(&self) -> Bounds {
+        Bounds { min: self.from.min(self.to), max: self.from.max(self.to) }
+    }
+
+    pub fn reversed(&self) -> Self {
+        Self { from: self.to, control: if self.is_straight() { self.to } else { self.control }, to: self.from }
+    }
+
+    pub fn halves(&self) -> [Self; 2] {
+        let middle = self.at(0.5);
+        let second = if self.is_straight() { middle } else { self.control.midpoint(self.to) };
+        [
+            Self { control: self.from.midpoint(self.control), to: middle, ..*self },
+            Self { from: middle, control: second, ..*self },
+        ]
+    }
+
     pub fn is_straight(&self) -> bool {
         self.control == self.from
     }

@@ -12,6 +12,7 @@ mod mesh;
 mod outline;
 mod sleeve;
 mod table;
+mod union;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, UVec2, Vec2};

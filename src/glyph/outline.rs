@@ -1,15 +1,15 @@
 //! The one cleaned outline from which every form is built.
 
 use glam::DVec2;
-use kurbo::{BezPath, ParamCurve, ParamCurveExtrema, PathEl, PathSeg, Point, QuadBez};
-use linesweeper::topology::Topology;
+use kurbo::{ParamCurve, ParamCurveExtrema, PathEl, PathSeg, QuadBez};
 
 use super::geometry::Curve;
+use super::union::unite;
 use crate::Bounds;
 use crate::font::RawOutline;
 
 /// The most that a quadratic may stray from the cubic that it stands for, in ems.
-pub(super) const CUBIC_TOLERANCE: f64 = 1.0 / 16384.0;
+const CUBIC_TOLERANCE: f64 = 1.0 / 16384.0;
 /// Edges closer than this many ems are one edge to the union.
 const UNION_TOLERANCE: f64 = 1e-7;
 /// Coordinates are stored in sixteen bits.
@@ -44,7 +44,7 @@ impl Outline {
 
     /// Unites the contours by the non-zero rule.
     pub fn new(raw: &RawOutline) -> Self {
-        let contours = unite(&monotone_quadratics(raw), raw.units_per_em);
+        let contours = unite(monotone_contours(raw), UNION_TOLERANCE * raw.units_per_em);
         let bounds = Bounds::around(contours.iter().flatten().map(|curve| curve.from));
         if bounds.size().min_element() <= 0.0 {
             return Self::blank();
@@ -92,50 +92,43 @@ impl Outline {
 
 /// Keeps a rounded piece monotone, and makes it straight if rounding is all that bends it.
 fn tidy(curve: Curve) -> Curve {
-    let curve = Curve { control: curve.control.clamp(curve.from.min(curve.to), curve.from.max(curve.to)), ..curve };
+    let curve = Curve { control: curve.bounds().nearest(curve.control), ..curve };
     if curve.bulge() < 0.5 { Curve { control: curve.from, ..curve } } else { curve }
 }
 
-/// The outline with its contours closed, in lines and monotone quadratics. The union errs on cubics that loop.
-fn monotone_quadratics(raw: &RawOutline) -> BezPath {
-    let (mut path, tolerance) = (BezPath::new(), CUBIC_TOLERANCE * raw.units_per_em);
-    for contour in raw.path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))) {
-        let [PathEl::MoveTo(start), _, ..] = contour else { continue };
-        path.move_to(*start);
-        for segment in kurbo::segments(contour.iter().copied()) {
+/// The contours, closed, in monotone quadratics. Cubics go first because the union errs on those that loop.
+fn monotone_contours(raw: &RawOutline) -> Vec<Vec<Curve>> {
+    let tolerance = CUBIC_TOLERANCE * raw.units_per_em;
+    let contours = raw.path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
+    let contours = contours.filter(|contour| matches!(contour[0], PathEl::MoveTo(_))).map(|contour| {
+        let mut curves: Vec<Curve> = Vec::new();
+        let mut push = |quad: QuadBez| {
+            for part in quad.extrema_ranges().into_iter().map(|range| quad.subsegment(range)) {
+                let curve = Curve::through([part.p0, part.p1, part.p2]);
+                let from = curves.last().map_or(curve.from, |last| last.to);
+                let is_straight = curve.turn() == 0.0;
+                curves.extend((from != curve.to).then_some(Curve {
+                    from,
+                    control: if is_straight { from } else { curve.control },
+                    ..curve
+                }));
+            }
+        };
+        for segment in kurbo::segments(contour.iter().copied().chain([PathEl::ClosePath])) {
             match segment {
-                PathSeg::Line(line) => path.line_to(line.p1),
-                PathSeg::Quad(quad) => push_monotone(&mut path, quad),
+                PathSeg::Line(line) => push(QuadBez::new(line.p0, line.p0, line.p1)),
+                PathSeg::Quad(quad) => push(quad),
                 // A spline keeps its joints smooth, but is refused when it would need very many parts.
                 PathSeg::Cubic(cubic) => match cubic.approx_spline(tolerance) {
-                    Some(spline) => spline.to_quads().for_each(|quad| push_monotone(&mut path, quad)),
-                    None => cubic.to_quads(tolerance).for_each(|(_, _, quad)| push_monotone(&mut path, quad)),
+                    Some(spline) => spline.to_quads().for_each(&mut push),
+                    None => cubic.to_quads(tolerance).for_each(|(_, _, quad)| push(quad)),
                 },
             }
         }
-        path.close_path();
-    }
-    path
-}
-
-fn push_monotone(path: &mut BezPath, quad: QuadBez) {
-    for part in quad.extrema_ranges().into_iter().map(|range| quad.subsegment(range)) {
-        path.quad_to(part.p1, part.p2);
-    }
-}
-
-fn unite(path: &BezPath, units_per_em: f64) -> Vec<Vec<Curve>> {
-    let point = |p: Point| DVec2::new(p.x, p.y);
-    let curve = |segment: PathSeg| {
-        let control = match segment {
-            PathSeg::Line(line) => line.p0,
-            PathSeg::Quad(quad) => quad.p1,
-            // Given no cubic, the union returns one only as a quadratic of raised degree.
-            PathSeg::Cubic(cubic) => cubic.p0.midpoint(cubic.p3).lerp(cubic.p1.midpoint(cubic.p2), 1.5),
-        };
-        Curve { from: point(segment.start()), control: point(control), to: point(segment.end()) }
-    };
-    let topology = Topology::from_path(path, UNION_TOLERANCE * units_per_em).expect("every contour is closed");
-    let contours = topology.contours(|&winding| winding != 0).into_contours();
-    contours.map(|contour| contour.path.segments().map(curve).collect()).collect()
+        if let [first, .., last] = &mut curves[..] {
+            last.to = first.from;
+        }
+        curves
+    });
+    contours.filter(|curves| curves.len() > 1).collect()
 }

@@ -76,7 +76,7 @@ impl Edges {
     pub fn new(outline: &Outline) -> Self {
         let edges = outline.curves().zip(&outline.pieces).map(|(curve, piece)| Edge {
             curve,
-            bounds: Bounds::around([curve.from, curve.to]),
+            bounds: curve.bounds(),
             chords: curve.chords(FLATNESS).collect(),
             previous: piece.previous,
             next: piece.next,

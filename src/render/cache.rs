@@ -1,13 +1,16 @@
 //! The glyph cache: which forms and runs are in the heap and where, which are still to build, and which can go.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use range_alloc::RangeAllocator;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::records::Bar;
 use super::workers::Workers;
 use crate::font::Source;
 use crate::glyph::{Built, Form, FormHeader, Outline};
+use crate::scene::Extent;
 
 /// The heap is handed out in blocks of this many words, so that a shader can index headers as an array.
 const BLOCK: usize = FormHeader::WORDS;
@@ -59,6 +62,23 @@ pub(super) struct StoredRun {
     forms: Box<[u32]>,
 }
 
+/// A chunk of a scene, under some state of its groups.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct ChunkKey {
+    pub version: u64,
+    pub groups: u64,
+}
+
+/// What is known of a chunk's plain labels, in the world's coordinates. Their bars are in the heap once they are needed.
+#[derive(Clone)]
+pub(super) struct StoredChunk {
+    pub extent: Extent,
+    pub largest_em: f32,
+    pub count: u32,
+    /// The slot of each other label, and how many plain ones come before it.
+    pub others: Arc<[(u32, u32)]>,
+}
+
 struct Entry<T> {
     value: T,
     blocks: Range<u32>,
@@ -77,11 +97,15 @@ pub(super) struct Uploads {
 pub(super) struct Cache {
     forms: FxHashMap<FormKey, Entry<Status>>,
     runs: FxHashMap<RunKey, Entry<StoredRun>>,
+    chunks: FxHashMap<ChunkKey, Entry<StoredChunk>>,
     requests: Vec<(FormKey, Source)>,
     pub uploads: Uploads,
     free: RangeAllocator<u32>,
     /// In blocks.
     budget: u32,
+    /// What the chunks take of it.
+    chunk_blocks: u32,
+    has_swept_chunks: bool,
     runs_to_sweep: usize,
     frame: u64,
     /// What this frame or an earlier one used last can be evicted.
@@ -102,10 +126,13 @@ impl Cache {
         Self {
             forms: FxHashMap::default(),
             runs: FxHashMap::default(),
+            chunks: FxHashMap::default(),
             requests: Vec::new(),
             uploads: Uploads::default(),
             free: RangeAllocator::new(0..FIRST_CAPACITY.min(budget)),
             budget,
+            chunk_blocks: 0,
+            has_swept_chunks: false,
             runs_to_sweep: FEWEST_RUNS_TO_SWEEP,
             frame: 0,
             idle: 0,
@@ -126,12 +153,13 @@ impl Cache {
         if frame != self.frame {
             (self.allowance, self.can_catch_up) = (allowance, false);
         }
-        (self.frame, self.idle, self.is_full) = (frame, idle, false);
-        if self.runs.len() >= self.runs_to_sweep {
+        (self.frame, self.idle, self.is_full, self.has_swept_chunks) = (frame, idle, false, false);
+        if self.runs.len() + self.chunks.len() >= self.runs_to_sweep {
             // The last frame's runs are the likeliest to be wanted again.
             let latest = self.runs.values().map(|run| run.last_used).filter(|&used| used < frame).max();
             self.forget_runs(|run| run.last_used <= idle && Some(run.last_used) != latest);
-            self.runs_to_sweep = (2 * self.runs.len()).max(FEWEST_RUNS_TO_SWEEP);
+            self.forget_chunks(|chunk| chunk.last_used < idle);
+            self.runs_to_sweep = (2 * (self.runs.len() + self.chunks.len())).max(FEWEST_RUNS_TO_SWEEP);
         }
     }
 
@@ -169,6 +197,30 @@ impl Cache {
         let value = StoredRun { address, seconds, forms: glyphs.iter().map(|&[.., form]| form).collect() };
         self.runs.insert(key, Entry { value, blocks, built: self.frame, last_used: self.frame });
         Some((address, seconds))
+    }
+
+    /// Notes that this frame uses a chunk, which `digest` describes if it is new.
+    pub fn find_chunk(&mut self, key: ChunkKey, digest: impl FnOnce() -> StoredChunk) -> StoredChunk {
+        let entry =
+            self.chunks.entry(key).or_insert_with(|| Entry { value: digest(), blocks: 0..0, built: 0, last_used: 0 });
+        entry.last_used = self.frame;
+        entry.value.clone()
+    }
+
+    /// Where the bars of a chunk that this frame has found are. They are only a shortcut, so they leave room for glyphs.
+    pub fn chunk_address(&mut self, key: ChunkKey, bars: impl FnOnce() -> Vec<Bar>) -> Option<u32> {
+        if self.chunks.get(&key)?.blocks.is_empty() {
+            if self.chunk_blocks > self.budget / 2 && !std::mem::replace(&mut self.has_swept_chunks, true) {
+                let idle = self.idle;
+                self.forget_chunks(|chunk| chunk.last_used < idle);
+            }
+            (self.chunk_blocks <= self.budget / 2).then_some(())?;
+            let (_, blocks) = self.store(bytemuck::cast_slice(&bars()))?;
+            self.chunk_blocks += blocks.len() as u32;
+            let entry = self.chunks.get_mut(&key)?;
+            (entry.blocks, entry.built) = (blocks, self.frame);
+        }
+        Some(self.chunks[&key].blocks.start * BLOCK as u32)
     }
 
     /// Builds the requested forms, as far as time and room allow. False if there were none.
@@ -283,6 +335,7 @@ impl Cache {
     fn evict(&mut self) -> bool {
         self.note_use_through_runs();
         let dates = self.forms.values().map(|form| form.last_used).chain(self.runs.values().map(|run| run.last_used));
+        let dates = dates.chain(self.chunks.values().map(|chunk| chunk.last_used));
         let (mut idle, busy): (Vec<u64>, Vec<u64>) = dates.partition(|&used| used <= self.idle);
         if idle.is_empty() {
             self.can_catch_up |= busy.iter().any(|&used| used < self.frame);
@@ -290,6 +343,7 @@ impl Cache {
         }
         let middle = idle.len() / 2;
         let cutoff = *idle.select_nth_unstable(middle).1;
+        self.forget_chunks(|chunk| chunk.last_used <= cutoff);
         self.forget_runs(|run| run.last_used <= cutoff);
         self.forget_forms(|form| form.last_used <= cutoff);
         true
@@ -298,6 +352,7 @@ impl Cache {
     /// Forgets what was stored in `frame` or later, whose uploads will never run.
     pub fn forget_since(&mut self, frame: u64) {
         self.frame = 0;
+        self.forget_chunks(|chunk| chunk.built >= frame);
         self.forget_runs(|run| run.built >= frame);
         self.forget_forms(|form| form.built >= frame);
     }
@@ -306,8 +361,15 @@ impl Cache {
     pub fn forget_uploads(&mut self, uploads: &Uploads) {
         let lost: FxHashSet<u32> = uploads.ranges.iter().flat_map(|range| range.clone().step_by(BLOCK)).collect();
         let is_lost = |blocks: &Range<u32>| blocks.is_empty() || lost.contains(&(blocks.start * BLOCK as u32));
+        self.forget_chunks(|chunk| is_lost(&chunk.blocks));
         self.forget_runs(|run| is_lost(&run.blocks));
         self.forget_forms(|form| is_lost(&form.blocks));
+    }
+
+    fn forget_chunks(&mut self, goes: impl Fn(&Entry<StoredChunk>) -> bool) {
+        let freed: Vec<_> = self.chunks.extract_if(|_, entry| goes(entry)).map(|(_, entry)| entry.blocks).collect();
+        self.chunk_blocks -= freed.iter().map(|blocks| blocks.len() as u32).sum::<u32>();
+        self.release(freed);
     }
 
     fn forget_runs(&mut self, goes: impl Fn(&Entry<StoredRun>) -> bool) {
@@ -327,6 +389,6 @@ impl Cache {
         for neighbours in freed.chunk_by(|a, b| a.end == b.start) {
             self.free.free_range(neighbours[0].start..neighbours[neighbours.len() - 1].end);
         }
-        self.epoch += 1;
+        self.epoch += u64::from(!freed.is_empty());
     }
 }

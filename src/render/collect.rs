@@ -2,7 +2,6 @@
 
 use glam::{DVec2, DVec4, Vec2, Vec4Swizzles};
 
-use super::bar::{Ink, Speck};
 use super::cache::Cache;
 use super::draw_list::DrawList;
 use super::records::{CUTS_SHIFT, IS_RECTANGLE, ON_TOP, Placement, ToClip};
@@ -44,39 +43,31 @@ impl Collector<'_> {
         self.fallbacks.clear();
         if scene.has_dimmed_labels() {
             self.list.is_ghostly = true;
-            let is_dimmed = |seen: &Sighting| {
-                seen.summary.plain.is_none() && seen.may_be_seen() && depth_of(seen.placed()) == Depth::Dimmed
-            };
+            let is_dimmed = |seen: &Sighting| seen.summary.plain.is_none() && depth_of(seen.placed()) == Depth::Dimmed;
             survey.sightings(scene).filter(is_dimmed).for_each(|sighting| self.label(sighting));
             self.list.end_batch();
             self.list.is_ghostly = false;
             self.fallbacks.clear();
         }
         *self.stats = Stats::default();
-        survey.sightings(scene).for_each(|sighting| {
-            if self.speck(&sighting).is_none() && sighting.may_be_seen() {
-                self.label(sighting);
+        survey.found().filter_map(|slot| survey.sighting(scene, slot)).for_each(|sighting| self.sighting(sighting));
+        for chunk in survey.chunks(scene) {
+            if self.chunk(scene, survey, chunk).is_none() {
+                chunk
+                    .slots
+                    .iter()
+                    .filter_map(|&slot| survey.sighting(scene, slot))
+                    .for_each(|sighting| self.sighting(sighting));
             }
-        });
+        }
         self.list.end_batch();
     }
 
-    /// Deals with a plain label that is too small to read, from its summary alone.
     #[inline]
-    fn speck(&mut self, &Sighting { id, summary, lens, .. }: &Sighting) -> Option<()> {
-        let plain = summary.plain.as_ref().filter(|_| self.technique == Technique::Auto)?;
-        let center = lens.pixels_from_model * summary.center.extend(1.0);
-        let half_axes = plain.half_axes.map(|axis| lens.pixels_from_steps * axis.extend(0.0));
-        let speck = Speck::of(center, half_axes, plain.half_size)?;
-        let color = lens.color.filter(|_| !plain.is_highlighted).unwrap_or(plain.color);
-        let ink =
-            Ink { color, density: plain.density, is_on_top: plain.is_on_top, id: id.to_pixel(), seed: plain.seed };
-        if let Some(bar) = speck.bar(lens.window, &self.to_clip, ink).filter(|_| lens.keeps(summary.center)) {
-            self.list.rise_above(|| speck.pixels());
-            self.list.push_bar(bar);
-            self.stats.bars += 1;
+    pub(super) fn sighting(&mut self, sighting: Sighting) {
+        if self.speck(&sighting).is_none() && sighting.may_be_seen() {
+            self.label(sighting);
         }
-        Some(())
     }
 
     fn label(&mut self, sighting: Sighting) {
@@ -119,14 +110,16 @@ impl Collector<'_> {
         let first_cut = self.list.cuts.len();
         let on_framebuffer = |line: glam::DVec3| line.with_z(line.dot(self.to_clip.image_offset.extend(1.0)));
         self.list.cuts.extend(projection.cuts(outer).map(|line| on_framebuffer(line).as_vec3().extend(0.0)));
-        // Without perspective the host's rounding is much the same at every depth; with it, the shader allows for it.
-        let rounding = if sighting.lens.is_orthographic() { 4.0 * f32::EPSILON } else { 0.0 };
         let is_on_top = depth_of(sighting.placed()) == Depth::OnTop;
         Placement {
             flags: ((self.list.cuts.len() - first_cut) as u32) << CUTS_SHIFT,
             first_cut: first_cut as u32,
             id: sighting.id.to_pixel(),
-            depth_bias: if is_on_top { ON_TOP } else { 0.5 * projection.depth_slope() as f32 + rounding },
+            depth_bias: if is_on_top {
+                ON_TOP
+            } else {
+                0.5 * projection.depth_slope() as f32 + rounding_of_depth(sighting.lens)
+            },
             ..Placement::default()
         }
     }
@@ -196,6 +189,11 @@ impl Collector<'_> {
         let Placement { origin, x_axis, y_axis, .. } = self.to_clip.plane(plane);
         Placement { origin, x_axis, y_axis, color: color.packed(seen.opacity), ..seen.common }
     }
+}
+
+/// Without perspective the host's rounding is much the same at every depth; with it, the shader allows for it.
+pub(super) fn rounding_of_depth(lens: &Lens) -> f32 {
+    if lens.is_orthographic() { 4.0 * f32::EPSILON } else { 0.0 }
 }
 
 pub(super) fn depth_of(placed: &Placed) -> Depth {

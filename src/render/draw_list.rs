@@ -8,7 +8,7 @@ use std::ops::Range;
 use glam::Vec4;
 
 use super::cache::Resident;
-use super::records::{Bar, Placement, Stretch};
+use super::records::{Bar, IS_BARS, IS_SINGLE, Placement, Stretch};
 use super::target::Program;
 use crate::Bounds;
 
@@ -60,36 +60,36 @@ impl DrawList {
     /// Adds `count` quads, at least one, under one placement.
     pub fn push_quads(&mut self, program: Program, placement: Placement, count: u32) {
         let first_quad = self.quads.end;
-        let (stretch, bit) = self.next_quad(program);
-        stretch.starts |= bit;
+        self.add_quads(program, 1);
+        self.stretches[first_quad as usize / 32].starts |= 1 << (first_quad % 32);
         self.placements.push(Placement { first_quad, ..placement });
-        self.quads.end += count - 1;
-        self.cover_quads();
+        self.add_quads(program, count - 1);
     }
 
+    pub fn push_stored_bars(&mut self, placement: Placement, count: u32) {
+        self.push_quads(Program::Bars, placement, count);
+    }
+
+    /// The view's own bars are all in one `space`, and those that follow one another share a placement.
     #[inline]
-    pub fn push_bar(&mut self, bar: Bar) {
-        let (stretch, bit) = self.next_quad(Program::Bars);
-        stretch.bars |= bit;
+    pub fn push_bar(&mut self, bar: Bar, space: impl FnOnce() -> Placement) {
+        const FLAGS: u32 = IS_BARS | IS_SINGLE;
+        if self.placements.last().is_some_and(|last| last.flags == FLAGS) {
+            self.add_quads(Program::Bars, 1);
+        } else {
+            self.push_quads(Program::Bars, Placement { flags: FLAGS, content: self.bars.len() as u32, ..space() }, 1);
+        }
         self.bars.push(bar);
     }
 
     #[inline]
-    fn next_quad(&mut self, program: Program) -> (&mut Stretch, u32) {
+    fn add_quads(&mut self, program: Program, count: u32) {
         if *self.quad_program.get_or_insert(program) != program {
             self.quad_program = Some(Program::AnyQuad);
         }
-        let quad = self.quads.end;
-        self.quads.end += 1;
-        self.cover_quads();
-        (&mut self.stretches[quad as usize / 32], 1 << (quad % 32))
-    }
-
-    #[inline]
-    fn cover_quads(&mut self) {
+        self.quads.end += count;
         while self.stretches.len() * 32 < self.quads.end as usize {
-            let (placements_before, bars_before) = (self.placements.len() as u32, self.bars.len() as u32);
-            self.stretches.push(Stretch { placements_before, starts: 0, bars_before, bars: 0 });
+            self.stretches.push(Stretch { placements_before: self.placements.len() as u32, starts: 0 });
         }
     }
 

@@ -1,6 +1,6 @@
 //! The quadratic path, recorded into a caller's command buffer. Nothing here submits, waits or touches a queue.
 
-mod bar;
+mod bars;
 mod cache;
 mod collect;
 mod detail;

@@ -1,19 +1,21 @@
 //! What the shaders read of a view. Each struct has a namesake in `shaders/`.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec2, DVec4, Vec2, Vec4, Vec4Swizzles};
+use glam::{DMat4, DVec2, DVec4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use crate::Camera;
 
 pub(super) const IS_HALO: u32 = 1 << 10;
 pub(super) const IS_RECTANGLE: u32 = 1 << 11;
-/// The content is one glyph's form, and not a run.
+/// The content is one glyph's form and not a run, or is among the view's bars and not in the heap.
 pub(super) const IS_SINGLE: u32 = 1 << 12;
-pub(super) const CUTS_SHIFT: u32 = 13;
+/// The content is bars, and `margin` and `width` together are a third axis.
+pub(super) const IS_BARS: u32 = 1 << 13;
+pub(super) const CUTS_SHIFT: u32 = 14;
 /// The depth bias of what is over the whole model.
 pub(super) const ON_TOP: f32 = -1.0;
 
-/// A plane, and what lies on it: some of a run, one glyph, or the unit square.
+/// A plane, and what lies on it: some of a run, one glyph, the unit square, or bars.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub(super) struct Placement {
@@ -37,30 +39,30 @@ pub(super) struct Placement {
     pub padding: u32,
 }
 
-/// Says what each of 32 quads is, with a bit for those that start a placement and one for those that are bars. A label's
-/// glyphs stay in the heap, and this is all that a view spends on each.
+/// Has a bit for each of 32 quads, set for those that start a placement. A label's glyphs stay in the heap, and this is
+/// all that a view spends on each.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct Stretch {
     pub placements_before: u32,
     pub starts: u32,
-    pub bars_before: u32,
-    pub bars: u32,
 }
 
-/// A run of text too small to read, as a parallelogram of the same weight.
+/// A run of text too small to read, as a parallelogram in the space of its placement.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct Bar {
-    /// In clip coordinates.
-    pub center: Vec2,
-    pub depth: f32,
-    pub depth_bias: f32,
-    /// Its sides in pixels, each as the upper halves of two floats.
-    pub x_axis: u32,
-    pub y_axis: u32,
+    pub center: Vec3,
+    /// Its two sides, as the upper halves of floats: for each of x, y and z, the first in the low bits.
+    pub axes: [u32; 3],
     pub color: u32,
     pub id: u32,
+    /// In the upper bits, a fraction that is as good as random. The lowest is set if the bar is on top.
+    pub chance: u32,
+}
+
+impl Bar {
+    pub const WORDS: u32 = size_of::<Self>() as u32 / 4;
 }
 
 #[repr(C)]
@@ -92,18 +94,22 @@ impl ToClip {
         }
     }
 
-    pub fn point(&self, pixel: DVec2) -> Vec2 {
-        ((pixel - self.center) * self.scale).as_vec2()
-    }
-
     /// A placement on the plane with this origin and these axes, in homogeneous pixels.
     pub fn plane(&self, columns: [DVec4; 3]) -> Placement {
-        // Any multiple of clip coordinates is the same point. This one suits `f32`, whatever the world's units.
-        let depth: f64 = columns.iter().map(|column| column.w.abs()).sum();
-        let [origin, x_axis, y_axis] = columns.map(|column| {
-            let across = (column.xy() - self.center * column.w) * self.scale;
-            (across.extend(column.z).extend(column.w) / depth).as_vec4()
-        });
+        let [origin, x_axis, y_axis] = self.columns(columns);
         Placement { origin, x_axis, y_axis, ..Placement::default() }
+    }
+
+    /// A placement of bars in the space that `matrix` maps to homogeneous pixels.
+    pub fn space(&self, matrix: DMat4) -> Placement {
+        let [origin, x_axis, y_axis, z] = self.columns([matrix.w_axis, matrix.x_axis, matrix.y_axis, matrix.z_axis]);
+        Placement { origin, x_axis, y_axis, margin: z.xy(), width: z.zw(), ..Placement::default() }
+    }
+
+    fn columns<const N: usize>(&self, columns: [DVec4; N]) -> [Vec4; N] {
+        // Any multiple of clip coordinates is the same point. This one suits `f32`, whatever the world's units.
+        let scale = 1.0 / columns.iter().map(|column| column.w.abs()).sum::<f64>();
+        let across = |column: DVec4| (column.xy() - self.center * column.w) * self.scale;
+        columns.map(|column| (across(column).extend(column.z).extend(column.w) * scale).as_vec4())
     }
 }

@@ -67,7 +67,7 @@ fn shader_blocks_match_their_structs() {
         );
         assert_eq!(push_constants(vertex), layout!(Constants: clip_per_pixel, narrowing, depth_step));
     }
-    assert_eq!(reflected(QUAD_SHADERS[0], "Stretches"), layout!(Stretch: placements_before, starts, bars_before, bars));
-    assert_eq!(reflected(QUAD_SHADERS[0], "Bars"), layout!(Bar: center, depth, depth_bias, x_axis, y_axis, color, id));
+    assert_eq!(reflected(QUAD_SHADERS[0], "Stretches"), layout!(Stretch: placements_before, starts));
+    assert_eq!(reflected(QUAD_SHADERS[0], "Bars"), layout!(Bar: center, axes, color, id, chance));
     assert_eq!(reflected(MESH_SHADERS[0], "Vertices"), layout!(MeshVertex: position, uv));
 }

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use glam::{DVec2, UVec2, Vec2};
 
 use super::Fallback;
-use super::bar::{Ink, Speck};
+use super::bars::{Ink, Speck};
 use super::cache::{Resident, RunKey, Status};
 use super::collect::{Collector, Seen, depth_of};
 use super::detail::{self, Detail};
@@ -68,7 +68,7 @@ impl Collector<'_> {
     ) {
         let (projection, grow) = (&seen.projection, DVec2::splat(coat.halo));
         let visibility = projection.visibility(run.ink.grown(grow));
-        if visibility == Visibility::None || self.bar(seen, index, run, coat).is_some() {
+        if visibility == Visibility::None || self.run_as_bar(seen, index, run, coat).is_some() {
             return;
         }
         let glyphs = seen.placed.layout.glyphs(run);
@@ -94,7 +94,7 @@ impl Collector<'_> {
     }
 
     /// `None` unless the run is too small to read. It then has no halo.
-    fn bar(&mut self, seen: &Seen, index: u32, run: &Run, coat: Coat) -> Option<()> {
+    fn run_as_bar(&mut self, seen: &Seen, index: u32, run: &Run, coat: Coat) -> Option<()> {
         let (projection, half) = (&seen.projection, run.ink.size() / 2.0);
         (self.technique == Technique::Auto && seen.placed.style.is_text()).then_some(())?;
         let half_axes = [projection.x_axis * half.x, projection.y_axis * half.y].map(|axis| axis.as_vec4());
@@ -106,9 +106,8 @@ impl Collector<'_> {
             id: seen.common.id,
             seed: seen.placed.seed().wrapping_add(index),
         };
-        if let Some(bar) = speck.bar(seen.lens.window, &self.to_clip, ink).filter(|_| coat.halo == 0.0) {
-            self.list.push_bar(bar);
-            self.stats.bars += 1;
+        if coat.halo == 0.0 {
+            self.bar(seen.lens, &speck, ink);
         }
         Some(())
     }

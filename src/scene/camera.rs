@@ -44,7 +44,7 @@ pub struct Tile {
 }
 
 /// The groups that a camera sees, of those that the scene shows.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Groups {
     /// All but these.
     Except(Vec<u32>),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{DVec2, UVec2, Vec2};
 use rustc_hash::FxHashSet;
 
-use super::{Camera, Label, LabelId, Projection, Scene, Sighting, Survey, Visibility};
+use super::{Camera, Label, LabelId, Projection, Scene, Survey, Visibility};
 use crate::Bounds;
 
 /// A hidden label appears only with this many logical pixels to spare, so that one on the verge does not flicker.
@@ -68,7 +68,7 @@ impl Declutter {
         let shown: FxHashSet<LabelId> = self.selection.labels().iter().copied().collect();
         self.survey.look(scene, camera, Bounds { min: DVec2::ZERO, max: camera.image_size() });
         self.candidates.clear();
-        self.candidates.extend(self.survey.sightings(scene).filter(Sighting::may_be_seen).filter_map(|sighting| {
+        self.candidates.extend(self.survey.sightings(scene).filter_map(|sighting| {
             let placed = sighting.placed();
             let projection = Projection::new(sighting.lens, placed)?;
             let outer = placed.outer_box(projection.pixel);

@@ -3,13 +3,14 @@
 //! From here on, points are homogeneous pixels: (x, y) / w is a place in the whole image, and z / w is the depth.
 
 use arrayvec::ArrayVec;
-use glam::{DMat4, DVec2, DVec3, DVec4, Mat4, Vec4Swizzles};
+use glam::{DAffine3, DMat4, DVec2, DVec3, DVec4, Mat4, Vec4Swizzles};
 
 use super::octree::Extent;
 use super::{Camera, Group};
 use crate::{Bounds, Color};
 
 pub(crate) struct Lens {
+    pub world_from_model: DAffine3,
     pub pixels_from_model: DMat4,
     /// The same in single precision, which is enough for a step.
     pub pixels_from_steps: Mat4,
@@ -43,6 +44,7 @@ impl Lens {
         let across = |row: DVec4| row.xyz().reject_from_normalized(forward).length();
         let sections = camera.sections.iter().take(Camera::MAX_SECTIONS);
         Self {
+            world_from_model: group.transform,
             pixels_from_model,
             pixels_from_steps: pixels_from_model.as_mat4(),
             window,
@@ -63,7 +65,25 @@ impl Lens {
         self.sections.iter().all(|plane| plane.dot(point.extend(1.0)) >= 0.0)
     }
 
-    pub(super) fn may_see(&self, extent: &Extent) -> bool {
+    /// The pixels of a box, if no section cuts it and nowhere in it is a model unit longer than `scale` pixels.
+    pub fn pixels_if_small(&self, extent: &Extent, scale: f64) -> Option<Bounds> {
+        let [x, y, w] = [0, 1, 3].map(|row| self.pixels_from_model.row(row).xyz());
+        let (mut pixels, mut nearest, mut steepest) = (Bounds::EMPTY, f64::MAX, 0.0_f64);
+        for corner in 0..8 {
+            let point = DVec3::select([1, 2, 4].map(|bit| corner & bit == 0).into(), extent.min, extent.max);
+            let seen = self.pixels_from_model * point.extend(1.0);
+            (seen.w > 0.0 && self.keeps(point)).then_some(())?;
+            let pixel = seen.xy() / seen.w;
+            // The greatest singular value of the two rows of the derivative, times w, squared.
+            let (dx, dy) = (x - w * pixel.x, y - w * pixel.y);
+            let (xx, xy, yy) = (dx.length_squared(), dx.dot(dy), dy.length_squared());
+            steepest = steepest.max(xx.midpoint(yy) + ((xx - yy).powi(2) / 4.0 + xy * xy).sqrt());
+            (pixels, nearest) = (pixels.union(Bounds::around([pixel])), nearest.min(seen.w));
+        }
+        (steepest.sqrt() < scale * nearest).then(|| pixels.grown(DVec2::ONE))
+    }
+
+    pub fn may_see(&self, extent: &Extent) -> bool {
         // A pinned label has no place in the model.
         if extent.reach >= f32::MAX.into() {
             return true;

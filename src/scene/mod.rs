@@ -10,11 +10,11 @@ mod octree;
 mod pick;
 mod placed;
 mod projection;
+mod stack;
 mod style;
 mod summary;
 mod survey;
 
-use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::DAffine3;
@@ -29,12 +29,15 @@ pub(crate) use placed::Placed;
 pub use placed::{LaidOut, Measures};
 pub(crate) use projection::{Footprint, Footprints, Projection, Visibility};
 pub use style::{Anchor, Content, Corner, Depth, Stroke, Surface, Units, Width};
-pub(crate) use summary::Summary;
+pub(crate) use summary::{Plain, Summary};
 pub(crate) use survey::{Sighting, Survey};
 
 use crate::{Color, Error, Fonts, Result};
+pub(crate) use octree::Extent;
 use octree::Octree;
 use placed::Rank;
+pub(crate) use stack::Chunk;
+use stack::Stack;
 
 /// A way to draw glyphs. All give the same picture; they differ in speed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -95,6 +98,7 @@ struct Layer {
 pub struct Scene {
     id: u64,
     revision: u64,
+    groups_revision: u64,
     fonts: Fonts,
     technique: Technique,
     /// These three are indexed by slot.
@@ -105,7 +109,7 @@ pub struct Scene {
     count: usize,
     newest_age: u64,
     /// The slots of the visible labels, from back to front.
-    stack: BTreeSet<(Rank, u32)>,
+    stack: Stack,
     dimmed_count: usize,
     layers: Vec<Layer>,
     layer_of_group: FxHashMap<u32, u32>,
@@ -121,6 +125,7 @@ impl Scene {
         Self {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             revision: 0,
+            groups_revision: 0,
             fonts: fonts.into(),
             technique: Technique::Auto,
             labels: Vec::new(),
@@ -129,7 +134,7 @@ impl Scene {
             vacant: Vec::new(),
             count: 0,
             newest_age: 0,
-            stack: BTreeSet::new(),
+            stack: Stack::default(),
             dimmed_count: 0,
             layers: Vec::new(),
             layer_of_group: FxHashMap::default(),
@@ -231,7 +236,10 @@ impl Scene {
             return Err(Error::Invalid("a group's transform must be finite".into()));
         }
         let layer = self.layer(number) as usize;
-        self.revision += u64::from(std::mem::replace(&mut self.layers[layer].group, group) != group);
+        if std::mem::replace(&mut self.layers[layer].group, group) != group {
+            self.revision += 1;
+            self.groups_revision = self.revision;
+        }
         Ok(())
     }
 
@@ -274,7 +282,13 @@ impl Scene {
         self.summaries[slot as usize] = summary;
         if placed.own.visible {
             self.layers[summary.layer as usize].index.insert(slot, &self.summaries);
-            self.stack.extend(stacks.then(|| (placed.rank(), slot)));
+            if stacks {
+                self.stack.insert((placed.rank(), slot), |other| {
+                    self.labels[other as usize].as_ref().map(Placed::rank).unwrap_or_default()
+                });
+            } else {
+                self.stack.touch((placed.rank(), slot));
+            }
             self.dimmed_count += usize::from(placed.style.label.depth == Depth::Dimmed);
         }
         self.labels[slot as usize] = Some(placed);
@@ -285,7 +299,7 @@ impl Scene {
         if let Some(placed) = self.labels[slot as usize].take().filter(|placed| placed.own.visible) {
             self.layers[self.summaries[slot as usize].layer as usize].index.remove(slot, &self.summaries);
             if unstacks {
-                self.stack.remove(&(placed.rank(), slot));
+                self.stack.remove((placed.rank(), slot));
             }
             self.dimmed_count -= usize::from(placed.style.label.depth == Depth::Dimmed);
         }

@@ -10,21 +10,21 @@ const WORLD: f64 = 1.0e18;
 
 /// Where some labels can be: in a box, or within `reach` logical pixels of it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Extent {
+pub(crate) struct Extent {
     pub min: DVec3,
     pub max: DVec3,
     pub reach: f64,
 }
 
 impl Extent {
-    const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY, reach: 0.0 };
+    pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY, reach: 0.0 };
 
     pub fn of(summary: &Summary) -> Self {
         let radius = f64::from(summary.radius);
         Self { min: summary.center - radius, max: summary.center + radius, reach: summary.reach.into() }
     }
 
-    fn union(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max), reach: self.reach.max(other.reach) }
     }
 }

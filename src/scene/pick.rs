@@ -37,7 +37,7 @@ impl Scene {
         }
         let mut survey = Survey::default();
         survey.look(self, camera, window);
-        let mut hits: Vec<Hit> = survey.sightings(self).filter(Sighting::may_be_seen).filter_map(hit).collect();
+        let mut hits: Vec<Hit> = survey.sightings(self).filter_map(hit).collect();
         hits.reverse();
         hits
     }

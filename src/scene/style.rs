@@ -3,12 +3,29 @@
 use crate::{Color, Shape};
 
 /// What a label shows.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Content {
     /// Plain text. Line ends of any kind start a new line.
     Text(String),
     /// A filled path.
     Shape(Shape),
+}
+
+impl PartialEq for Content {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            // Every label's style is compared with its text taken out, and `memcmp` is slow on a dangling pointer.
+            (Self::Text(a), Self::Text(b)) => {
+                if a.is_empty() {
+                    b.is_empty()
+                } else {
+                    a == b
+                }
+            }
+            (Self::Shape(a), Self::Shape(b)) => a == b,
+            _ => false,
+        }
+    }
 }
 
 impl From<String> for Content {

@@ -1,7 +1,10 @@
 //! Finds the labels that a camera may see, from back to front.
 
-use super::octree::Extent;
-use super::{Camera, LabelId, Lens, Placed, Rank, Scene, Summary};
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use super::{Camera, Chunk, Extent, Group, LabelId, Lens, Placed, Rank, Scene, Summary};
 use crate::Bounds;
 
 /// With more than this share of a scene in view, walking its whole stack is quicker than sorting what was found.
@@ -11,6 +14,7 @@ const MOST_TO_SORT: usize = 12;
 #[derive(Clone, Copy)]
 pub(crate) struct Sighting<'a> {
     pub id: LabelId,
+    pub slot: u32,
     pub summary: &'a Summary,
     pub lens: &'a Lens,
     scene: &'a Scene,
@@ -18,7 +22,7 @@ pub(crate) struct Sighting<'a> {
 
 impl<'a> Sighting<'a> {
     pub fn placed(&self) -> &'a Placed {
-        self.scene.labels[self.id.slot as usize].as_ref().expect("only slots in use are filed")
+        self.scene.labels[self.slot as usize].as_ref().expect("only slots in use are filed")
     }
 }
 
@@ -27,6 +31,9 @@ impl<'a> Sighting<'a> {
 pub(crate) struct Survey {
     /// For each layer; `None` where it is hidden.
     lenses: Vec<Option<Lens>>,
+    world: Option<Lens>,
+    /// Differs for any two states of the groups, as this camera sees them.
+    pub groups: u64,
     found: Vec<u32>,
     /// What was found, in order, unless that was most of the scene.
     sorted: Vec<(Rank, u32)>,
@@ -41,6 +48,8 @@ impl Survey {
         self.lenses.clear();
         self.lenses
             .extend(scene.layers.iter().map(|layer| is_shown(layer).then(|| Lens::new(camera, &layer.group, window))));
+        self.world = (!window.is_empty()).then(|| Lens::new(camera, &Group::default(), window));
+        self.groups = FxBuildHasher.hash_one((scene.groups_revision, &camera.groups));
         self.found.clear();
         self.is_sorted = match &camera.selection {
             Some(selection) => {
@@ -64,14 +73,38 @@ impl Survey {
         self.sorted.sort_unstable();
     }
 
-    /// What the last [`look`](Self::look) at this scene found, and perhaps more.
-    pub fn sightings<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = Sighting<'a>> {
-        let everything = (!self.is_sorted).then_some(&scene.stack).into_iter().flatten();
-        self.sorted.iter().chain(everything).filter_map(move |&(_, slot)| {
-            let summary = &scene.summaries[slot as usize];
-            let lens = self.lenses[summary.layer as usize].as_ref()?;
-            Some(Sighting { id: scene.id_at(slot), summary, lens, scene })
+    /// The camera as it sees the world's own coordinates.
+    pub fn world(&self) -> Option<&Lens> {
+        self.world.as_ref()
+    }
+
+    /// The slots that the last [`look`](Self::look) found, in order. Empty if it gave up, and left it to `chunks`.
+    pub fn found(&self) -> impl Iterator<Item = u32> {
+        self.sorted.iter().map(|&(_, slot)| slot)
+    }
+
+    /// The whole scene if much of it is in view, and otherwise nothing.
+    pub fn chunks<'a>(&self, scene: &'a Scene) -> &'a [Chunk] {
+        if self.is_sorted { &[] } else { &scene.stack.chunks }
+    }
+
+    /// `None` if the label's group is hidden.
+    #[inline]
+    pub fn sighting<'a>(&'a self, scene: &'a Scene, slot: u32) -> Option<Sighting<'a>> {
+        let summary = &scene.summaries[slot as usize];
+        Some(Sighting {
+            id: scene.id_at(slot),
+            slot,
+            summary,
+            lens: self.lenses[summary.layer as usize].as_ref()?,
+            scene,
         })
+    }
+
+    /// Every label that may be in view, in order.
+    pub fn sightings<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = Sighting<'a>> {
+        let slots = self.found().chain(self.chunks(scene).iter().flat_map(|chunk| chunk.slots.iter().copied()));
+        slots.filter_map(|slot| self.sighting(scene, slot)).filter(Sighting::may_be_seen)
     }
 }
 

@@ -9,11 +9,11 @@ pub const PITCH: f64 = 10.0;
 pub const CENTER: DVec2 = DVec2::new(512_000.0, 5_400_000.0);
 
 const KINDS: [(&str, Color); 5] = [
-    ("LOT", Color::hex(0x1f_1b_18)),
+    ("LOT ", Color::hex(0x1f_1b_18)),
     ("MH-", Color::hex(0x1d_5c_a8)),
-    ("OAK", Color::hex(0x1c_7a_45)),
-    ("PEG", Color::hex(0xc2_3b_22)),
-    ("No.", Color::hex(0x6b_4a_8f)),
+    ("OAK ", Color::hex(0x1c_7a_45)),
+    ("PEG ", Color::hex(0xc2_3b_22)),
+    ("No. ", Color::hex(0x6b_4a_8f)),
 ];
 
 #[derive(Clone, Copy)]
@@ -39,19 +39,19 @@ impl SitePlan {
         (cell.y as usize * self.columns + cell.x as usize).min(self.count - 1)
     }
 
-    /// Labels follow the contours of a rolling landscape, whose height also decides their kind.
+    /// Labels lie along the bends of the land, whose height decides their kind.
     pub fn label(&self, index: usize) -> Label {
         let (column, row) = (index % self.columns, index / self.columns);
         let at =
             DVec2::new(column as f64 + 0.25 + 0.5 * (row % 2) as f64, row as f64 + 0.5) * PITCH - self.size() / 2.0;
-        let height = |p: DVec2| (p.x / 1900.0 + (p.y / 1300.0).sin()).sin() + (p.y / 900.0 + (p.x / 700.0).cos()).cos();
-        let kind = (height(at) * 2.5 + 20.0) as usize % KINDS.len();
-        let bearing = 2.0 * (at.x / 170.0).sin() + 2.0 * (at.y / 130.0).cos();
-        Label::new(format!("{} {index:07}", KINDS[kind].0))
+        let wave = |p: DVec2, length: f64| (p.x / length + (p.y / (0.7 * length)).sin()).sin();
+        let height = 1.6 * wave(at, 1500.0) + 1.2 * wave(at.perp(), 620.0) + 0.7 * wave(at, 90.0);
+        let kind = (height + 20.5) as usize % KINDS.len();
+        Label::new(format!("{}{index:07}", KINDS[kind].0))
             .key(index as u64)
             .at((CENTER + at).extend(0.0))
-            .cap_height(1.3)
-            .rotation(bearing)
+            .cap_height(1.05)
+            .rotation(1.6 * wave(at.perp(), 110.0))
             .keep_readable(true)
             .anchor(Anchor::MiddleCenter)
             .color(KINDS[kind].1)

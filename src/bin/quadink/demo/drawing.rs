@@ -64,7 +64,7 @@ impl Drawing {
 
     pub fn of_part(fonts: Fonts) -> Result<Self> {
         let mut drawing =
-            Self::new(fonts, Orbit::over(DVec2::new(4.0, -6.0), DVec2::new(250.0, 175.0)).tilted(1.0, -0.42));
+            Self::new(fonts, Orbit::over(DVec2::new(0.0, -2.0), DVec2::new(236.0, 165.0)).tilted(1.0, -0.42));
         for label in dimensions::labels()? {
             drawing.scene.add(label)?;
         }
@@ -74,7 +74,7 @@ impl Drawing {
     /// The labels are laid out on another thread, and appear as they come.
     pub fn of_site(fonts: Fonts) -> Self {
         let (plan, (sender, receiver)) = (SitePlan::new(SITE_LABELS), sync_channel(SITE_LABELS / BATCH));
-        let drawing = Self::new(fonts.clone(), Orbit::over(CENTER, DVec2::new(400.0, 250.0)).tilted(0.9, 0.2));
+        let drawing = Self::new(fonts.clone(), Orbit::over(CENTER, DVec2::new(160.0, 100.0)).tilted(1.0, 0.2));
         std::thread::spawn(move || {
             // From the middle outward, so that what is in view comes first.
             let mut firsts: Vec<usize> = (0..plan.count).step_by(BATCH).collect();

@@ -1,0 +1,102 @@
+//! Unites contours by the non-zero rule, leaving ink on the left of each.
+
+use glam::DVec2;
+use kurbo::{BezPath, ParamCurve, PathSeg, Point};
+use linesweeper::topology::Topology;
+
+use super::geometry::Curve;
+
+/// Two pieces whose boxes still meet after so many halvings are taken to touch.
+const MAX_HALVINGS: u32 = 14;
+
+/// `contours` are closed, and their pieces are monotone and have length. Edges closer than `tolerance` are one edge.
+pub(super) fn unite(contours: Vec<Vec<Curve>>, tolerance: f64) -> Vec<Vec<Curve>> {
+    // Most glyphs have no overlap, and finding that out is many times quicker than a sweep.
+    if any_touch(&contours) { sweep(&contours, tolerance) } else { orient(contours) }
+}
+
+fn any_touch(contours: &[Vec<Curve>]) -> bool {
+    // Each piece has its number and that of the next.
+    let mut pieces: Vec<(&Curve, usize, usize)> = Vec::new();
+    for contour in contours {
+        let first = pieces.len();
+        pieces.extend(contour.iter().enumerate().map(|(i, curve)| (curve, first + i, first + (i + 1) % contour.len())));
+    }
+    if !pieces.iter().all(|&(curve, _, next)| part_at_joint(curve, pieces[next].0)) {
+        return true;
+    }
+    pieces.sort_unstable_by(|a, b| a.0.bounds().min.x.total_cmp(&b.0.bounds().min.x));
+    pieces.iter().enumerate().any(|(index, &(curve, number, next))| {
+        let near = pieces[index + 1..].iter().take_while(|other| other.0.bounds().min.x <= curve.bounds().max.x);
+        let mut strangers = near.filter(|&&(_, other, after)| other != next && after != number);
+        strangers.any(|(other, ..)| may_touch(curve, other, MAX_HALVINGS))
+    })
+}
+
+/// Whether two pieces that follow one another are sure to meet only at their joint.
+fn part_at_joint(before: &Curve, after: &Curve) -> bool {
+    let (back, on) = (before.from - before.to, after.to - after.from);
+    let is_parted = |back: f64, on: f64| back * on <= 0.0 && back != on;
+    // Each lies between its tangent and its chord.
+    let turns = [-before.velocity(1.0), back].map(|a| [after.velocity(0.0), on].map(|b| a.perp_dot(b)));
+    let all = |test: fn(&f64) -> bool| turns.as_flattened().iter().all(test);
+    is_parted(back.x, on.x) || is_parted(back.y, on.y) || all(|&turn| turn > 0.0) || all(|&turn| turn < 0.0)
+}
+
+fn may_touch(a: &Curve, b: &Curve, halvings: u32) -> bool {
+    let size = |curve: &Curve| curve.bounds().size().max_element();
+    let (large, small) = if size(a) > size(b) { (a, b) } else { (b, a) };
+    a.bounds().overlaps(b.bounds())
+        && (halvings == 0 || large.halves().iter().any(|half| may_touch(half, small, halvings - 1)))
+}
+
+/// Of contours that do not touch, keeps those with ink on just one side, and turns them so that it is on the left.
+fn orient(contours: Vec<Vec<Curve>>) -> Vec<Vec<Curve>> {
+    let winding = |contour: &Vec<Curve>, point: DVec2| -> i32 {
+        let level = contour.iter().filter(|curve| (curve.from.y <= point.y) != (curve.to.y <= point.y));
+        level
+            .filter(|curve| curve.x_at(point.y) > point.x)
+            .map(|curve| if curve.to.y > curve.from.y { 1 } else { -1 })
+            .sum()
+    };
+    let outside = |index: usize| -> i32 {
+        let others = contours.iter().enumerate().filter(|&(other, _)| other != index);
+        others.map(|(_, other)| winding(other, contours[index][0].from)).sum()
+    };
+    let outsides: Vec<i32> = (0..contours.len()).map(outside).collect();
+    let oriented = contours.into_iter().zip(outsides).filter_map(|(contour, outside)| {
+        let area: f64 = contour.iter().map(|curve| curve.from.perp_dot(curve.to) / 2.0 + curve.turn() / 3.0).sum();
+        let inside = outside + if area > 0.0 { 1 } else { -1 };
+        let is_turned_right = (area > 0.0) == (outside == 0);
+        let reversed = |contour: Vec<Curve>| contour.iter().rev().map(Curve::reversed).collect();
+        (outside == 0 || inside == 0).then(|| if is_turned_right { contour } else { reversed(contour) })
+    });
+    oriented.collect()
+}
+
+fn sweep(contours: &[Vec<Curve>], tolerance: f64) -> Vec<Vec<Curve>> {
+    let (mut path, point) = (BezPath::new(), |p: DVec2| Point::new(p.x, p.y));
+    for contour in contours {
+        path.move_to(point(contour[0].from));
+        for curve in contour {
+            if curve.is_straight() {
+                path.line_to(point(curve.to))
+            } else {
+                path.quad_to(point(curve.control), point(curve.to))
+            }
+        }
+        path.close_path();
+    }
+    let curve = |segment: PathSeg| {
+        let control = match segment {
+            PathSeg::Line(line) => line.p0,
+            PathSeg::Quad(quad) => quad.p1,
+            // Given no cubic, the sweep returns one only as a quadratic of raised degree.
+            PathSeg::Cubic(cubic) => cubic.p0.midpoint(cubic.p3).lerp(cubic.p1.midpoint(cubic.p2), 1.5),
+        };
+        Curve::through([segment.start(), control, segment.end()])
+    };
+    let topology = Topology::from_path(&path, tolerance).expect("every contour is closed");
+    let united = topology.contours(|&winding| winding != 0).into_contours();
+    united.map(|contour| contour.path.segments().map(curve).collect()).collect()
+}

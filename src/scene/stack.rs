@@ -1,0 +1,70 @@
+//! The order in which labels are drawn, cut into chunks so that a renderer can keep what it works out from each.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::Rank;
+
+const MAX_CHUNK: usize = 512;
+
+/// Labels that follow one another in the order.
+#[derive(Debug)]
+pub(crate) struct Chunk {
+    /// Tells these labels, as they are now, from any other chunk in the process.
+    pub version: u64,
+    pub slots: Vec<u32>,
+    /// No label of the chunk comes before this, and none of an earlier chunk comes after.
+    floor: (Rank, u32),
+}
+
+impl Chunk {
+    fn new(floor: (Rank, u32), slots: Vec<u32>) -> Self {
+        Self { version: next_version(), slots, floor }
+    }
+}
+
+fn next_version() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Stack {
+    /// From back to front. None is empty.
+    pub chunks: Vec<Chunk>,
+}
+
+impl Stack {
+    /// The index of the chunk where this belongs, which is marked as changed.
+    pub fn touch(&mut self, entry: (Rank, u32)) -> usize {
+        let index = self.chunks.partition_point(|chunk| chunk.floor <= entry).saturating_sub(1);
+        self.chunks[index].version = next_version();
+        index
+    }
+
+    /// `rank_of` knows every slot in the stack.
+    pub fn insert(&mut self, entry @ (_, slot): (Rank, u32), rank_of: impl Fn(u32) -> Rank) {
+        let is_before = |&other: &u32| (rank_of(other), other) < entry;
+        // Labels mostly come in order, and so fill each chunk in turn.
+        let is_last = self.chunks.last().is_none_or(|chunk| chunk.slots.last().is_some_and(is_before));
+        if is_last && self.chunks.last().is_none_or(|chunk| chunk.slots.len() == MAX_CHUNK) {
+            return self.chunks.push(Chunk::new(entry, vec![slot]));
+        }
+        let index = self.touch(entry);
+        let chunk = &mut self.chunks[index];
+        chunk.floor = chunk.floor.min(entry);
+        chunk.slots.insert(if is_last { chunk.slots.len() } else { chunk.slots.partition_point(is_before) }, slot);
+        if chunk.slots.len() > MAX_CHUNK {
+            let upper = chunk.slots.split_off(MAX_CHUNK / 2);
+            let floor = if upper[0] == slot { entry } else { (rank_of(upper[0]), upper[0]) };
+            self.chunks.insert(index + 1, Chunk::new(floor, upper));
+        }
+    }
+
+    pub fn remove(&mut self, entry @ (_, slot): (Rank, u32)) {
+        let index = self.touch(entry);
+        self.chunks[index].slots.retain(|&other| other != slot);
+        if self.chunks[index].slots.is_empty() {
+            self.chunks.remove(index);
+        }
+    }
+}
