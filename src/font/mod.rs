@@ -134,7 +134,12 @@ impl Font {
         Some(self.measured(glyph)?.bounds)
     }
 
-    fn measured(&self, glyph: u16) -> Option<&Ink> {
+    pub(crate) fn id(&self) -> u32 {
+        self.0.id
+    }
+
+    #[inline]
+    pub(crate) fn measured(&self, glyph: u16) -> Option<&Ink> {
         self.0.ink.get(usize::from(glyph))?.get_or_init(|| Some(self.outline(glyph)?.ink())).as_ref()
     }
 

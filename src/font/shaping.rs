@@ -51,7 +51,11 @@ pub(crate) struct ShapedGlyph {
 
 /// Working memory for shaping.
 #[derive(Default)]
-pub(crate) struct Shaper(Buffer);
+pub(crate) struct Shaper {
+    buffer: Buffer,
+    /// The last plan used, with its font's id. Threads that share a font would otherwise contend for its plans.
+    plan: Option<((u32, Script, Direction), Arc<ShapePlan>)>,
+}
 
 impl Shaper {
     /// Appends the glyphs of `text[range]` to `out`, from left to right. The rest of `text` is context for joining.
@@ -64,16 +68,18 @@ impl Shaper {
         right_to_left: bool,
         out: &mut Vec<ShapedGlyph>,
     ) {
-        let (buffer, tables) = (&mut self.0, &font.0.shaping);
+        let (buffer, tables) = (&mut self.buffer, &font.0.shaping);
         let direction = if right_to_left { Direction::RightToLeft } else { Direction::LeftToRight };
-        let plan = tables.plan(script, direction);
+        let key = (font.0.id, script, direction);
+        self.plan.take_if(|(last, _)| *last != key);
+        let (_, plan) = self.plan.get_or_insert_with(|| (key, tables.plan(script, direction)));
         buffer.clear();
         buffer.push_str(&text[range.clone()]);
         buffer.set_pre_context(&text[..range.start]);
         buffer.set_post_context(&text[range.end..]);
         buffer.set_direction(direction);
         buffer.set_script(plan.script());
-        harfrust::shape(&ShaperFont::new(&tables.font), buffer, ShapeOptions::new().plan(Some(&plan)))
+        harfrust::shape(&ShaperFont::new(&tables.font), buffer, ShapeOptions::new().plan(Some(plan)))
             .expect("the buffer is fresh, and has the plan's script and direction");
         let ems = |units: i32| f64::from(units) / font.0.units_per_em;
         out.extend(buffer.glyph_infos().iter().zip(buffer.glyph_positions()).map(|(glyph, at)| ShapedGlyph {

@@ -87,7 +87,7 @@ impl Source {
     /// Tells this source from every other in the process.
     pub fn id(&self) -> u32 {
         match self {
-            Self::Font(font) => font.0.id,
+            Self::Font(font) => font.id(),
             Self::Shape(shape) => shape.0.id,
         }
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use icu_properties::props::{DefaultIgnorableCodePoint, Script};
 use icu_properties::{CodePointMapData, CodePointSetData};
 use icu_segmenter::GraphemeClusterSegmenter;
+use smallvec::{SmallVec, smallvec};
 use unicode_bidi::{Level, ParagraphBidiInfo};
 
 use crate::Font;
@@ -19,15 +20,15 @@ pub(super) struct Item {
 
 /// The stretches of `text` between line ends of any kind. There is always at least one.
 pub(super) fn paragraphs(text: &str) -> impl Iterator<Item = Range<usize>> + '_ {
-    const LINE_ENDS: [char; 7] = ['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
-    let ends = text.match_indices(LINE_ENDS).filter(|&(at, end)| end != "\n" || !text[..at].ends_with('\r'));
+    let is_line_end = |c: char| matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}');
+    let ends = text.match_indices(is_line_end).filter(|&(at, end)| end != "\n" || !text[..at].ends_with('\r'));
     ends.chain([(text.len(), "")]).scan(0, |start, (at, end)| {
         let next = at + if text[at..].starts_with("\r\n") { 2 } else { end.len() };
         Some(std::mem::replace(start, next)..at)
     })
 }
 
-pub(super) fn items(text: &str, fonts: &[Font]) -> Vec<Item> {
+pub(super) fn items(text: &str, fonts: &[Font]) -> SmallVec<[Item; 2]> {
     let scripts = CodePointMapData::<Script>::new();
     // Spaces, digits and marks belong to the script before them, or at the start to the one after.
     let script_of = |text: &str| {
@@ -37,11 +38,11 @@ pub(super) fn items(text: &str, fonts: &[Font]) -> Vec<Item> {
     };
     let mut script = script_of(text).unwrap_or(Script::Common);
     if text.is_ascii() && (fonts.len() == 1 || covers(&fonts[0], text)) {
-        return vec![Item { range: 0..text.len(), font: 0, script, level: Level::ltr() }];
+        return smallvec![Item { range: 0..text.len(), font: 0, script, level: Level::ltr() }];
     }
 
     let levels = ParagraphBidiInfo::new(text, None).levels;
-    let mut items: Vec<Item> = Vec::new();
+    let mut items = SmallVec::<[Item; 2]>::new();
     let mut start = 0;
     for end in GraphemeClusterSegmenter::new().segment_str(text).skip(1) {
         let grapheme = &text[start..end];

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use icu_segmenter::LineSegmenter;
 use icu_segmenter::options::LineBreakOptions;
+use smallvec::SmallVec;
 
 use super::paragraph::{Cluster, Paragraph};
 
@@ -11,9 +12,9 @@ use super::paragraph::{Cluster, Paragraph};
 const TOLERANCE: f64 = 1e-9;
 
 /// The clusters of each line. Spaces at a break belong to neither line, and a word wider than a line is split.
-pub(super) fn fill(paragraph: &Paragraph, text: &str, width: Option<f64>) -> Vec<Range<usize>> {
+pub(super) fn fill(paragraph: &Paragraph, text: &str, width: Option<f64>) -> SmallVec<[Range<usize>; 2]> {
     let clusters = &paragraph.clusters;
-    let mut lines = Vec::new();
+    let mut lines = SmallVec::<[Range<usize>; 2]>::new();
     let mut start = 0;
     if let Some(width) = width {
         let may_break = opportunities(paragraph, text);

@@ -14,7 +14,8 @@ use glam::{DVec2, Vec2};
 
 use crate::font::Source;
 use crate::{Bounds, Color, Fonts, Shape};
-use setter::Setter;
+use paragraph::Paragraph;
+use setter::{Glyph, Setter};
 
 /// Where each line lies within the width of its label.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -99,19 +100,20 @@ struct Details {
 impl Layout {
     pub fn of_shape(shape: &Shape) -> Self {
         let (mut setter, source) = (Setter::default(), Source::Shape(shape.clone()));
-        setter.push(&source, 0, 0, DVec2::ZERO, None);
+        let glyph = Glyph { id: 0, cluster: 0, position: DVec2::ZERO, color: None, ink: &source.ink(0) };
+        setter.push(source.id(), || source.clone(), glyph);
         let block = setter.runs.first().map_or(Bounds::around([DVec2::ZERO]), |run| run.ink);
         setter.lines.push(block);
         setter.finish(block)
     }
 
     pub fn of_text(text: &str, fonts: &Fonts, setting: Setting) -> Self {
-        thread_local!(static SETTER: RefCell<Setter> = RefCell::default());
+        thread_local!(static SETTER: RefCell<(Setter, Paragraph)> = RefCell::default());
         // Short texts share working memory, which a long one would hold on to for nothing.
         if text.len() < 4096 {
-            SETTER.with_borrow_mut(|setter| setter.set(text, fonts, setting))
+            SETTER.with_borrow_mut(|(setter, paragraph)| setter.set(paragraph, text, fonts, setting))
         } else {
-            Setter::default().set(text, fonts, setting)
+            Setter::default().set(&mut Paragraph::default(), text, fonts, setting)
         }
     }
 

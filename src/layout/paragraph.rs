@@ -42,7 +42,9 @@ impl Paragraph {
                 let start = group[0].cluster;
                 let first = text[start..].chars().next().unwrap_or_default();
                 let drawn = if first == '\t' { 0 } else { group.len() };
-                for glyph in group[..drawn].iter_mut().filter(|glyph| glyph.id == 0 || font.ink(glyph.id).is_none()) {
+                for glyph in
+                    group[..drawn].iter_mut().filter(|glyph| glyph.id == 0 || font.measured(glyph.id).is_none())
+                {
                     let lacking = text[start..].chars().take(drawn).find(|&c| font.glyph(c).is_none());
                     missing.push(lacking.unwrap_or(first));
                     glyph.id = 0;

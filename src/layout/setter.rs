@@ -3,20 +3,28 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 use super::paragraph::Paragraph;
 use super::{Align, Details, Layout, PlacedGlyph, Run, Setting, ink_of, itemize, lines};
-use crate::font::Source;
+use crate::font::{Ink, Source};
 use crate::{Bounds, Color, Fonts};
 
 /// Glyphs are culled and sized up by the run, so a run is kept short. The renderer has one bit for each of its glyphs.
 const MAX_RUN: u8 = 32;
 
+pub(super) struct Glyph<'a> {
+    pub id: u16,
+    /// In bytes from the start of the text.
+    pub cluster: usize,
+    pub position: DVec2,
+    pub color: Option<Color>,
+    pub ink: &'a Ink,
+}
+
 /// Working memory for making layouts.
 #[derive(Default)]
 pub(super) struct Setter {
-    paragraph: Paragraph,
     pub runs: Vec<Run>,
     glyphs: Vec<PlacedGlyph>,
     pub lines: Vec<Bounds>,
@@ -26,22 +34,21 @@ pub(super) struct Setter {
 }
 
 impl Setter {
-    pub fn set(&mut self, text: &str, fonts: &Fonts, setting: Setting) -> Layout {
+    pub fn set(&mut self, paragraph: &mut Paragraph, text: &str, fonts: &Fonts, setting: Setting) -> Layout {
         let (metrics, colors) = (fonts[0].metrics(), colors_by_byte(text, setting.colors));
-        let mut paragraph = std::mem::take(&mut self.paragraph);
-        let mut source = (0, Source::Font(fonts[0].clone()));
         for range in itemize::paragraphs(text) {
             paragraph.shape(&text[range.clone()], fonts, &mut self.missing);
-            for clusters in lines::fill(&paragraph, &text[range.clone()], setting.wrap_width) {
+            for clusters in lines::fill(paragraph, &text[range.clone()], setting.wrap_width) {
                 self.line_starts.push(self.runs.len());
                 let mut pen = DVec2::new(0.0, -(self.lines.len() as f64) * setting.line_height);
                 for cluster in paragraph.left_to_right(clusters) {
-                    if source.0 != cluster.font {
-                        source = (cluster.font, Source::Font(fonts[cluster.font].clone()));
-                    }
                     let (start, mut at) = (range.start + cluster.start, pen);
+                    let (font, color) = (&fonts[cluster.font], colors.get(start).copied().flatten());
                     for glyph in paragraph.glyphs(cluster) {
-                        self.push(&source.1, glyph.id, start, at + glyph.offset, colors.get(start).copied().flatten());
+                        if let Some(ink) = font.measured(glyph.id) {
+                            let glyph = Glyph { id: glyph.id, cluster: start, position: at + glyph.offset, color, ink };
+                            self.push(font.id(), || Source::Font(font.clone()), glyph);
+                        }
                         at.x += glyph.advance;
                     }
                     pen.x = paragraph.advance(cluster, pen.x);
@@ -50,7 +57,6 @@ impl Setter {
                 self.lines.push(Bounds { min, max });
             }
         }
-        self.paragraph = paragraph;
         let mut block = self.lines.iter().fold(Bounds::EMPTY, |block, &line| block.union(line));
         block.max.x = setting.wrap_width.unwrap_or(block.max.x);
         self.align(setting.align, block.max.x);
@@ -74,36 +80,35 @@ impl Setter {
         }
     }
 
-    pub fn push(&mut self, source: &Source, id: u16, cluster: usize, position: DVec2, color: Option<Color>) {
-        let ink = source.ink(id);
+    /// Adds a glyph of the source whose id is `source_id`.
+    #[inline]
+    pub fn push(&mut self, source_id: u32, source: impl FnOnce() -> Source, glyph: Glyph) {
+        let Glyph { id, cluster, position, color, ink } = glyph;
         if ink.bounds.is_empty() {
             return;
         }
-        let step_from = |run: &Run| i16::try_from(cluster as i64 - i64::from(run.first_cluster)).ok();
-        let on_this_line = &self.runs[self.line_starts.last().copied().unwrap_or(0)..];
-        let suits = |run: &&Run| run.source.id() == source.id() && run.color == color && run.glyph_count < MAX_RUN;
-        let step = on_this_line.last().filter(suits).and_then(step_from);
-        if step.is_none() {
-            self.runs.push(Run {
-                source: source.clone(),
-                origin: position,
-                ink: Bounds::EMPTY,
-                ink_area: 0.0,
-                color,
-                first_glyph: self.glyphs.len() as u32,
-                glyph_count: 0,
-                first_cluster: cluster as u32,
-            });
-        }
-        if let Some(run) = self.runs.last_mut() {
-            run.ink = run.ink.union(ink.bounds.moved(position));
-            run.ink_area += ink.area as f32;
+        let step = |run: &Run| i16::try_from(cluster as i64 - i64::from(run.first_cluster)).ok();
+        let on_this_line = &mut self.runs[self.line_starts.last().copied().unwrap_or(0)..];
+        let suits = |run: &&mut Run| run.glyph_count < MAX_RUN && run.source.id() == source_id && run.color == color;
+        let (bounds, ink_area) = (ink.bounds.moved(position), ink.area as f32);
+        if let Some((cluster, run)) = on_this_line.last_mut().filter(suits).and_then(|run| Some((step(run)?, run))) {
+            run.ink = run.ink.union(bounds);
+            run.ink_area += ink_area;
             run.glyph_count += 1;
-            self.glyphs.push(PlacedGlyph {
-                position: (position - run.origin).as_vec2(),
-                cluster: step.unwrap_or(0),
-                id,
+            self.glyphs.push(PlacedGlyph { position: (position - run.origin).as_vec2(), cluster, id });
+        } else {
+            let (first_glyph, first_cluster) = (self.glyphs.len() as u32, cluster as u32);
+            self.runs.push(Run {
+                source: source(),
+                origin: position,
+                ink: bounds,
+                ink_area,
+                color,
+                first_glyph,
+                glyph_count: 1,
+                first_cluster,
             });
+            self.glyphs.push(PlacedGlyph { position: Vec2::ZERO, cluster: 0, id });
         }
     }
 

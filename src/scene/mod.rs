@@ -149,7 +149,7 @@ impl Scene {
     /// Lays a label out and adds it.
     pub fn add(&mut self, label: Label) -> Result<LabelId> {
         self.check_room(1)?;
-        Ok(self.insert(Placed::new(label, &self.fonts, None)?))
+        Ok(self.insert(LaidOut::new(label, &self.fonts)?))
     }
 
     /// Adds labels that were laid out elsewhere: all of them or, on an error, none.
@@ -158,7 +158,9 @@ impl Scene {
         if labels.iter().any(|label| label.0.style.default_fonts != self.fonts) {
             return Err(Error::Invalid("the labels were not laid out with this scene's fonts".into()));
         }
-        Ok(labels.into_iter().map(|label| self.insert(label.0)).collect())
+        self.labels.reserve(labels.len());
+        self.summaries.reserve(labels.len());
+        Ok(labels.into_iter().map(|label| self.insert(label)).collect())
     }
 
     /// Changes a label, laying it out again only if it must. If the result is refused, nothing changes.
@@ -174,7 +176,8 @@ impl Scene {
         // Most edits leave the label where it is in the stack.
         let restacks = (before.rank(), before.own.visible) != (after.rank(), after.own.visible);
         self.unfile(id.slot, restacks);
-        self.file(id.slot, after, restacks);
+        let summary = Summary::of(&after);
+        self.file(id.slot, after, summary, restacks);
         Ok(())
     }
 
@@ -261,7 +264,7 @@ impl Scene {
         Ok(())
     }
 
-    fn insert(&mut self, mut placed: Placed) -> LabelId {
+    fn insert(&mut self, LaidOut(mut placed, summary): LaidOut) -> LabelId {
         if placed.own.age.0 == 0 {
             placed.own.age.0 = self.newest_age + 1;
         }
@@ -272,12 +275,12 @@ impl Scene {
             self.labels.len() as u32 - 1
         });
         self.count += 1;
-        self.file(slot, placed, true);
+        self.file(slot, placed, summary, true);
         self.id_at(slot)
     }
 
-    fn file(&mut self, slot: u32, placed: Placed, stacks: bool) {
-        let summary = Summary::of(&placed, self.layer(placed.own.group));
+    fn file(&mut self, slot: u32, placed: Placed, summary: Summary, stacks: bool) {
+        let summary = Summary { layer: self.layer(placed.own.group), ..summary };
         self.summaries.resize(self.labels.len(), summary);
         self.summaries[slot as usize] = summary;
         if placed.own.visible {

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::Summary;
 
-const LEAF_SIZE: usize = 48;
+const LEAF_SIZE: usize = 64;
 /// Coordinates beyond this are filed as if they were at it.
 const WORLD: f64 = 1.0e18;
 
@@ -107,20 +107,22 @@ impl Node {
         self.slots.is_empty() && self.children.is_none()
     }
 
-    fn insert(&mut self, cube: Cube, slot: u32, summaries: &[Summary]) {
-        let summary = &summaries[slot as usize];
-        self.extent = self.extent.union(Extent::of(summary));
-        let (point, octant) = (filed_at(summary), cube.octant(filed_at(summary)));
-        if let Some(children) = &mut self.children {
-            return children[octant].insert(cube.child(octant), slot, summaries);
+    fn insert(&mut self, mut cube: Cube, slot: u32, summaries: &[Summary]) {
+        let (extent, point, mut node) =
+            (Extent::of(&summaries[slot as usize]), filed_at(&summaries[slot as usize]), self);
+        node.extent = node.extent.union(extent);
+        while let Some(ref mut children) = node.children {
+            let octant = cube.octant(point);
+            (node, cube) = (&mut children[octant], cube.child(octant));
+            node.extent = node.extent.union(extent);
         }
-        self.slots.push(slot);
+        node.slots.push(slot);
         // Labels in one place cannot be parted, so a leaf of them is tried again only each time that it has doubled.
-        let is_due = self.slots.len().is_multiple_of(LEAF_SIZE) && (self.slots.len() / LEAF_SIZE).is_power_of_two();
+        let is_due = node.slots.len().is_multiple_of(LEAF_SIZE) && (node.slots.len() / LEAF_SIZE).is_power_of_two();
         let can_halve = cube.half > 1e-12 * (1e-6 + point.abs().max_element());
-        if is_due && can_halve && self.slots.iter().any(|&other| filed_at(&summaries[other as usize]) != point) {
-            self.children = Some(Box::default());
-            std::mem::take(&mut self.slots).into_iter().for_each(|slot| self.insert(cube, slot, summaries));
+        if is_due && can_halve && node.slots.iter().any(|&other| filed_at(&summaries[other as usize]) != point) {
+            node.children = Some(Box::default());
+            std::mem::take(&mut node.slots).into_iter().for_each(|slot| node.insert(cube, slot, summaries));
         }
     }
 

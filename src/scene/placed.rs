@@ -8,7 +8,7 @@ use glam::{DMat2, DVec2, DVec3};
 use rustc_hash::FxBuildHasher;
 
 use super::label::Age;
-use super::{Anchor, Content, Label, Surface, Units};
+use super::{Anchor, Content, Label, Summary, Surface, Units};
 use crate::layout::{Layout, Setting};
 use crate::{Bounds, Color, Fonts, Metrics, Result};
 
@@ -30,12 +30,14 @@ pub struct Measures<'a> {
 
 /// A label that has been laid out away from any scene, as on a worker thread. See [`Scene::extend`](super::Scene::extend).
 #[derive(Clone, Debug)]
-pub struct LaidOut(pub(super) Placed);
+pub struct LaidOut(pub(super) Placed, pub(super) Summary);
 
 impl LaidOut {
     /// Lays out `label` for a scene whose fonts are `fonts`.
     pub fn new(label: Label, fonts: &Fonts) -> Result<Self> {
-        Placed::new(label, fonts, None).map(Self)
+        let placed = Placed::new(label, fonts, None)?;
+        let summary = Summary::of(&placed);
+        Ok(Self(placed, summary))
     }
 
     /// How much room the label takes.
@@ -87,19 +89,19 @@ pub(crate) struct Style {
 
 impl Style {
     /// A recently used equal of this style, or else a new one. A drawing has few, so this finds nearly all repeats.
-    fn shared(label: Label, default_fonts: &Fonts) -> Arc<Self> {
+    fn shared(label: &Label, default_fonts: &Fonts) -> Arc<Self> {
         const KEPT: usize = 16;
         thread_local!(static RECENT: RefCell<Vec<Weak<Style>>> = const { RefCell::new(Vec::new()) });
         RECENT.with_borrow_mut(|recent| {
             let is_equal =
-                |(_, style): &(usize, Arc<Self>)| style.label == label && style.default_fonts == *default_fonts;
+                |(_, style): &(usize, Arc<Self>)| style.label == *label && style.default_fonts == *default_fonts;
             let found = recent.iter().enumerate().filter_map(|(i, style)| Some((i, style.upgrade()?))).find(is_equal);
             if let Some((index, style)) = found {
                 recent[..=index].rotate_right(1);
                 return style;
             }
             let metrics = label.fonts.as_ref().unwrap_or(default_fonts)[0].metrics();
-            let style = Arc::new(Self { label, default_fonts: default_fonts.clone(), metrics });
+            let style = Arc::new(Self { label: label.clone(), default_fonts: default_fonts.clone(), metrics });
             recent.truncate(KEPT - 1);
             recent.insert(0, Arc::downgrade(&style));
             style
@@ -147,6 +149,7 @@ pub(crate) struct Placed {
 
 impl Placed {
     /// Takes over the layout of `before` if that is still right.
+    #[inline]
     pub(super) fn new(mut label: Label, default_fonts: &Fonts, before: Option<&Self>) -> Result<Self> {
         label.check()?;
         let own = Own::take_from(&mut label);
@@ -154,7 +157,7 @@ impl Placed {
             Content::Text(text) => std::mem::take(text).into(),
             Content::Shape(_) => "".into(),
         };
-        let style = Style::shared(label, default_fonts);
+        let style = Style::shared(&label, default_fonts);
         let inputs = style.setting(own.size);
         let layout = match (before.filter(|old| old.text == text && old.style.setting(old.own.size) == inputs), inputs)
         {

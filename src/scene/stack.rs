@@ -36,7 +36,10 @@ pub(super) struct Stack {
 impl Stack {
     /// The index of the chunk where this belongs, which is marked as changed.
     pub fn touch(&mut self, entry: (Rank, u32)) -> usize {
-        let index = self.chunks.partition_point(|chunk| chunk.floor <= entry).saturating_sub(1);
+        let starts_before = |chunk: &Chunk| chunk.floor <= entry;
+        let is_in_last = self.chunks.last().is_some_and(starts_before);
+        let index =
+            if is_in_last { self.chunks.len() } else { self.chunks.partition_point(starts_before) }.saturating_sub(1);
         self.chunks[index].version = next_version();
         index
     }

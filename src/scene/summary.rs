@@ -11,7 +11,7 @@ pub(crate) struct Summary {
     pub center: DVec3,
     pub radius: f32,
     pub reach: f32,
-    /// The index of its group's layer.
+    /// The index of its group's layer, which the scene fills in.
     pub layer: u32,
     /// For a label that is nothing but one run of text on a plane.
     pub plain: Option<Plain>,
@@ -30,7 +30,7 @@ pub(crate) struct Plain {
 }
 
 impl Summary {
-    pub(super) fn of(placed: &Placed, layer: u32) -> Self {
+    pub(super) fn of(placed: &Placed) -> Self {
         let (label, position, anchor) = (&placed.style.label, placed.own.position, placed.anchor());
         let shape = placed.shape_on_surface();
         let (right, up) = if label.surface == Surface::Plane { (label.right, label.up) } else { (DVec3::X, DVec3::Y) };
@@ -38,8 +38,14 @@ impl Summary {
         // A halo in pixels is at its widest from afar, and a frame in pixels counts toward the reach.
         let halo = DVec2::splat(placed.halo_width(f64::MAX));
         let extent = placed.outer_box(0.0).union(placed.layout.block).grown(halo);
-        let span =
-            |from| extent.corners().map(|corner| in_model(corner - from).length()).into_iter().fold(0.0, f64::max);
+        let span = |from| {
+            extent
+                .corners()
+                .map(|corner| in_model(corner - from).length_squared())
+                .into_iter()
+                .fold(0.0, f64::max)
+                .sqrt()
+        };
         let strokes = [label.frame, label.leader].into_iter().flatten();
         let reach = label.offset.length() + strokes.map(|s| s.width.in_ems(1.0) - s.width.in_ems(0.0)).sum::<f64>();
 
@@ -64,7 +70,7 @@ impl Summary {
                 is_on_top: label.depth == Depth::OnTop,
             };
             let (center, radius) = (position + in_model(run.ink.center() - anchor), span(run.ink.center()));
-            return Self { center, radius: at_least(radius), reach: 0.0, layer, plain: Some(plain) };
+            return Self { center, radius: at_least(radius), reach: 0.0, layer: 0, plain: Some(plain) };
         }
         // Keeping it readable turns a label about its middle.
         let radius = in_model(placed.middle() - anchor).length() + span(placed.middle());
@@ -75,7 +81,7 @@ impl Summary {
             Surface::Screen if placed.style.is_in_pixels() => (0.0, reach + radius),
             Surface::Plane | Surface::Screen => (radius, reach),
         };
-        Self { center: position, radius: at_least(radius), reach: at_least(reach), layer, plain: None }
+        Self { center: position, radius: at_least(radius), reach: at_least(reach), layer: 0, plain: None }
     }
 }
 

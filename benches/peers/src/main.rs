@@ -24,7 +24,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             times.sort();
             times[ROUNDS / 2]
         });
-        println!("{threads} threads: quadink {ours:.0?}, cosmic-text {theirs:.0?}, {:.2}x", theirs.div_duration_f64(ours));
+        println!(
+            "{threads} threads: quadink {ours:.0?}, cosmic-text {theirs:.0?}, {:.2}x",
+            theirs.div_duration_f64(ours)
+        );
     }
     Ok(())
 }
@@ -33,7 +36,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn share<R: Send>(texts: &[String], threads: usize, work: impl Fn(usize, &[String]) -> R + Sync) -> Vec<R> {
     let (size, work) = (texts.len().div_ceil(threads), &work);
     std::thread::scope(|scope| {
-        let workers: Vec<_> = texts.chunks(size).enumerate().map(|(i, part)| scope.spawn(move || work(i * size, part))).collect();
+        let workers: Vec<_> =
+            texts.chunks(size).enumerate().map(|(i, part)| scope.spawn(move || work(i * size, part))).collect();
         workers.into_iter().map(|worker| worker.join().expect("no worker panics")).collect()
     })
 }
@@ -42,9 +46,14 @@ fn share<R: Send>(texts: &[String], threads: usize, work: impl Fn(usize, &[Strin
 fn ours(font: &[u8], texts: &[String], threads: usize) -> quadink::Result<Duration> {
     let mut scene = Scene::new(Font::from_bytes(font.to_vec())?);
     let (fonts, started) = (scene.fonts().clone(), Instant::now());
-    let label = |i: usize, text: &String| Label::new(text.as_str()).at([(i % 400) as f64 * 9.0, (i / 400) as f64 * 3.0, 0.0]);
+    let label =
+        |i: usize, text: &String| Label::new(text.as_str()).at([(i % 400) as f64 * 9.0, (i / 400) as f64 * 3.0, 0.0]);
     let lay_out = |first: usize, part: &[String]| -> quadink::Result<Vec<LaidOut>> {
-        (first..).zip(part).map(|(i, text)| LaidOut::new(label(i, text), &fonts)).collect()
+        let mut labels = Vec::with_capacity(part.len());
+        for (i, text) in (first..).zip(part) {
+            labels.push(LaidOut::new(label(i, text), &fonts)?);
+        }
+        Ok(labels)
     };
     for part in share(texts, threads, lay_out) {
         black_box(scene.extend(part?)?);

@@ -140,7 +140,7 @@ pub struct BenchArgs {
     /// Size the labels in pixels, and declutter them
     #[arg(long)]
     pub declutter: bool,
-    /// Zoom in on the labels a thousandfold over the run, instead of panning
+    /// Zoom in on the labels two hundredfold over the run, instead of panning
     #[arg(long)]
     pub sweep: bool,
     /// Write the labels in 3,000 different Chinese characters; give a --font that has them

@@ -12,7 +12,7 @@ const EDITS: usize = 10;
 /// The camera goes round a circle of this radius in pixels, by this many radians a frame.
 const PAN_RADIUS: f64 = 40.0;
 const PAN_STEP: f64 = 0.15;
-const SWEEP: f64 = 1000.0;
+const SWEEP: f64 = 200.0;
 
 pub fn set_up<'a>(scene: &mut Scene, args: &'a BenchArgs) -> Result<Animation<'a>> {
     let plan = SitePlan::new(args.count as usize);
