@@ -22,6 +22,7 @@ pub(super) enum Draw {
     },
     /// The range is of `mesh_placements`.
     Mesh {
+        program: Program,
         mesh: Resident,
         placements: Range<u32>,
     },
@@ -41,7 +42,7 @@ pub(super) struct DrawList {
     pub is_ghostly: bool,
     quads: Range<u32>,
     quad_program: Option<Program>,
-    meshes: Vec<(Resident, Placement)>,
+    meshes: Vec<((Program, Resident), Placement)>,
     /// The pixels under the batch's meshes.
     mesh_boxes: Vec<Bounds>,
 }
@@ -93,8 +94,8 @@ impl DrawList {
         }
     }
 
-    pub fn push_mesh(&mut self, mesh: Resident, placement: Placement) {
-        self.meshes.push((mesh, placement));
+    pub fn push_mesh(&mut self, program: Program, mesh: Resident, placement: Placement) {
+        self.meshes.push(((program, mesh), placement));
     }
 
     /// Notes the pixels of a label whose meshes were just pushed.
@@ -125,9 +126,9 @@ impl DrawList {
         self.quads.start = self.quads.end;
         self.meshes.sort_unstable_by_key(|&(mesh, _)| mesh);
         for same in self.meshes.chunk_by(|a, b| a.0 == b.0) {
-            let first = self.mesh_placements.len() as u32;
+            let (first, (program, mesh)) = (self.mesh_placements.len() as u32, same[0].0);
             self.mesh_placements.extend(same.iter().map(|&(_, placement)| placement));
-            self.draws.push(Draw::Mesh { mesh: same[0].0, placements: first..self.mesh_placements.len() as u32 });
+            self.draws.push(Draw::Mesh { program, mesh, placements: first..self.mesh_placements.len() as u32 });
         }
         self.meshes.clear();
         self.mesh_boxes.clear();

@@ -176,7 +176,7 @@ impl Collector<'_> {
         let placement = self.place_glyphs(seen, run.origin + glyph.position.as_dvec2(), coat, detail);
         let placement = Placement { content: resident.address, flags: placement.flags | IS_SINGLE, ..placement };
         match form {
-            Form::Mesh => self.list.push_mesh(resident, placement),
+            Form::Mesh => self.list.push_mesh(program(seen, form, detail), resident, placement),
             _ => self.list.push_quads(program(seen, form, detail), placement, 1),
         }
         self.count(form, 1);
@@ -228,6 +228,8 @@ fn program(seen: &Seen, form: Form, detail: &Detail) -> Program {
     match form {
         Form::Cells { .. } if is_simple => Program::Cells,
         Form::Table { .. } if is_simple => Program::Table,
+        Form::Mesh if is_simple => Program::Mesh,
+        Form::Mesh => Program::AnyMesh,
         _ => Program::AnyQuad,
     }
 }

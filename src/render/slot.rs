@@ -170,7 +170,7 @@ impl Slot {
             for draw in &self.list.draws {
                 let (program, indices, index_type) = match draw {
                     Draw::Quads { program, .. } => (*program, quad_indices, vk::IndexType::UINT16),
-                    Draw::Mesh { .. } => (Program::Mesh, inputs.heap, vk::IndexType::UINT32),
+                    Draw::Mesh { program, .. } => (*program, inputs.heap, vk::IndexType::UINT32),
                 };
                 let Some(pipeline) = target.pipeline(program) else { continue };
                 if bound.replace(pipeline) != Some(pipeline) {
@@ -181,7 +181,7 @@ impl Slot {
                     Draw::Quads { quads, .. } => calls(device, program, quads).for_each(|quads| {
                         device.cmd_draw_indexed(commands, 6 * quads.len() as u32, 1, 0, 4 * quads.start as i32, 0);
                     }),
-                    Draw::Mesh { mesh, placements } => {
+                    Draw::Mesh { mesh, placements, .. } => {
                         let (count, first) = (placements.len() as u32, first_mesh + placements.start);
                         device.cmd_draw_indexed(
                             commands,

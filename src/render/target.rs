@@ -130,7 +130,7 @@ pub(crate) fn blends_linear_light(format: Format) -> bool {
 }
 
 /// A pipeline of a target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Program {
     /// These three draw only what they are named for, without perspective, split pixels or cuts, and are the quickest.
     Table,
@@ -139,12 +139,14 @@ pub(super) enum Program {
     AnyQuad,
     /// Any quad, where the model hides it.
     Ghost,
+    /// The first is for one box a pixel and no cuts.
     Mesh,
+    AnyMesh,
 }
 
 /// The pipelines for one kind of pass. Drop it once the frames that drew with it have finished, and before the device.
 pub struct Target {
-    pipelines: [Option<Owned<vk::Pipeline>>; 6],
+    pipelines: [Option<Owned<vk::Pipeline>>; 7],
     /// Two steps of a fixed-point depth attachment.
     pub(super) depth_step: f32,
     pub(super) is_multisampled: bool,
@@ -211,6 +213,7 @@ impl Target {
                 only(2)?,
                 Some(build(&quad, nearer, [true; 4])?),
                 has_depth.then(|| build(&quad, farther, [true; 4])).transpose()?,
+                Some(build(&mesh, nearer, [false, true, false, !has_color])?),
                 Some(build(&mesh, nearer, [false, true, false, true])?),
             ],
             is_multisampled,
