@@ -83,6 +83,22 @@ fn edits_evictions_and_abandoned_frames_never_disturb_frames_in_flight() {
 }
 
 #[test]
+fn a_still_view_does_not_hold_up_eviction() {
+    let (font, hud) = (installed("wqy-microhei.ttc").0, scene_of([Label::new("HUD").size(20.0)]));
+    with_rig(false, |rig| {
+        let mut painter = painter(rig, 1 << 20);
+        for recording in 1..60 {
+            let (commands, frame) = (rig.begin(), Frame { recording, finished: recording.saturating_sub(2) });
+            let page = scene_of([chinese(8 * recording as u32, 8).fonts(font.clone())]);
+            let views =
+                [&hud, &page].map(|scene| unsafe { painter.renderer.prepare(commands, frame, scene, &camera(1.0)) });
+            assert_eq!(views.map(|view| view.unwrap().stats.glyphs()), [3, 8], "frame {recording}");
+            rig.submit(commands);
+        }
+    });
+}
+
+#[test]
 fn a_frame_abandoned_while_the_heap_grows_loses_nothing() {
     let font = installed("wqy-microhei.ttc").0;
     let [small, large] = [8, 400].map(|count| scene_of([chinese(0, count).fonts(font.clone()).size(12.0)]));

@@ -110,9 +110,10 @@ fn a_label_a_billion_units_out_is_as_still_and_sharp_as_one_at_the_origin() {
 #[test]
 fn keep_readable_turns_a_label_seen_from_behind_or_upside_down_and_it_can_still_be_picked() {
     // Its ink is centred on its position, so turning it over leaves it in place.
-    let label = Label::new("F⌀12").size(30.0);
+    let label = Label::new("F⌀12").size(30.0).slant(0.26);
     let scene = scene_of([label.clone()]);
     let middle = scene.measure(scene.ids().next().unwrap()).unwrap().ink.center();
+    let middle = middle + DVec2::X * middle.y * 0.26_f64.tan();
     let label = |right: DVec3, up: DVec3| {
         label.clone().axes(right, up).at(-right * middle.x - up * middle.y).keep_readable(true)
     };
@@ -135,6 +136,15 @@ fn keep_readable_turns_a_label_seen_from_behind_or_upside_down_and_it_can_still_
         };
         assert_eq!([seen(canvas, &front), seen(canvas, &back)], [(4, 1), (0, 0)]);
     });
+}
+
+#[test]
+fn a_label_still_faces_the_camera_once_its_middle_is_behind_the_eye() {
+    let floor =
+        Label::new("AAAAAAAAAA").fonts(blocks()).size(10.0).axes(DVec3::NEG_Z, DVec3::NEG_X).at([3.0, -5.0, 70.0]);
+    let scene = scene_of([floor.hide_from_behind(true)]);
+    assert_eq!(scene.pick(&looking(DVec3::ZERO, DVec3::NEG_Z), [100.0, 150.0], 0.0).len(), 1);
+    assert!(scene.pick_rect(&looking(DVec3::ZERO, DVec3::NEG_Z), Bounds::EMPTY).is_empty());
 }
 
 #[test]
@@ -307,7 +317,7 @@ fn groups_hide_recolour_and_move_their_labels() {
         assert_eq!(scene.pick(&flat(), [65.0, 90.0], 0.0).len(), 1);
 
         let alone = canvas.pixels(&scene_of([other]), &flat(), Color::WHITE).0;
-        for groups in [Groups::Except(vec![9]), Groups::Only(vec![0])] {
+        for groups in [Groups::Except([9].into()), Groups::Only([0].into())] {
             let mut camera = flat();
             camera.groups = groups;
             assert!(

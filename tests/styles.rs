@@ -167,6 +167,23 @@ fn bars_kept_on_the_gpu_follow_edits_groups_and_order() {
 }
 
 #[test]
+fn distant_masks_and_frames_are_bars_too_and_one_group_changes_only_its_own() {
+    let at = |index: u32| [f64::from(index % 50) * 4.0 - 99.0, f64::from(index / 50) * 4.0 - 99.0, 0.0];
+    let label = |index| Label::new("AA").fonts(blocks()).at(at(index)).padding(0.05);
+    with_canvas(SIZE, |canvas| {
+        let masked = scene_of((0..2500).map(|index| label(index).size(0.5).color(Color::TRANSPARENT).mask(RED)));
+        let (pixels, view) = canvas.pixels(&masked, &flat(), Color::TRANSPARENT);
+        assert!((alphas(&pixels).iter().sum::<f64>() / (2500.0 * 1.05 * 0.5) - 1.0).abs() < 0.02);
+        assert!(view.stats.bytes_uploaded < 2500 * 80, "{:?}", view.stats);
+
+        let mut scene = scene_of((0..2500).map(|index| label(index).group(u32::from(index == 7))));
+        let first = canvas.pixels(&scene, &flat(), Color::WHITE).1.stats.bytes_uploaded;
+        scene.set_group(1, Group { color: Some(RED), ..Group::default() }).unwrap();
+        assert!(canvas.pixels(&scene, &flat(), Color::WHITE).1.stats.bytes_uploaded < first / 4);
+    });
+}
+
+#[test]
 fn bars_weigh_what_their_text_does_however_far_away() {
     let (font, bytes) = installed("LiberationSerif-Regular.ttf");
     let text = "Sphinx 3947";

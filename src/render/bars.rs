@@ -6,10 +6,10 @@
 use glam::{DMat4, DVec3, DVec4, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use super::cache::{ChunkKey, StoredChunk};
-use super::collect::{Collector, rounding_of_depth};
+use super::collect::{Collector, Seen, rounding_of_depth};
 use super::records::{Bar, IS_BARS, Placement};
 use crate::scene::{Chunk, Extent, Lens, Plain, Sighting, Survey};
-use crate::{Bounds, Color, Scene, Technique};
+use crate::{Bounds, Color, Depth, Scene, Technique};
 
 /// Text is drawn as a bar below this many pixels an em.
 const BAR_BELOW: f32 = 1.5;
@@ -20,7 +20,7 @@ const FEWEST_TO_STORE: usize = 64;
 
 /// What a bar is drawn with.
 #[derive(Clone, Copy)]
-pub(super) struct Ink {
+struct Ink {
     pub color: Color,
     /// The share of the bar that is ink.
     pub density: f32,
@@ -49,7 +49,7 @@ impl Ink {
 }
 
 /// A run's box on the screen, in pixels and depth.
-pub(super) struct Speck {
+struct Speck {
     center: DVec3,
     half_axes: [Vec3; 2],
 }
@@ -74,7 +74,7 @@ impl Speck {
 
 impl Collector<'_> {
     #[inline]
-    pub(super) fn bar(&mut self, lens: &Lens, speck: &Speck, ink: Ink) {
+    fn bar(&mut self, lens: &Lens, speck: &Speck, ink: Ink) {
         if lens.window.overlaps(speck.pixels()) && (0.0..=1.0).contains(&speck.center.z) {
             let (to_clip, middle) = (self.to_clip, self.to_clip.center.extend(0.0));
             let space =
@@ -82,6 +82,30 @@ impl Collector<'_> {
             self.list.push_bar(ink.bar((speck.center - middle).as_vec3(), speck.half_axes), space);
             self.stats.bars += 1;
         }
+    }
+
+    /// Lists a box of a label's layout in `color`, if there is one. `None` unless the text is too small to read there.
+    pub(super) fn box_as_bar(
+        &mut self,
+        seen: &Seen,
+        bounds: Bounds,
+        color: Option<Color>,
+        density: f32,
+        run: u32,
+    ) -> Option<()> {
+        let (projection, half) = (&seen.projection, bounds.size() / 2.0);
+        (self.technique == Technique::Auto && seen.placed.style.is_text()).then_some(())?;
+        let half_axes = [projection.x_axis * half.x, projection.y_axis * half.y].map(|axis| axis.as_vec4());
+        let speck = Speck::of(projection.project(bounds.center()), half_axes, half.as_vec2())?;
+        if let Some(color) = color {
+            let (is_on_top, seed) = (seen.placed.depth() == Depth::OnTop, seen.placed.seed().wrapping_add(run));
+            self.bar(
+                seen.lens,
+                &speck,
+                Ink { color, density: density * seen.opacity, is_on_top, id: seen.common.id, seed },
+            );
+        }
+        Some(())
     }
 
     /// Deals with a plain label that is too small to read, from its summary alone.
@@ -105,7 +129,7 @@ impl Collector<'_> {
     /// Lists a chunk's plain labels from the heap, and the others in their turn. `None` if they must all go one by one.
     pub(super) fn chunk(&mut self, scene: &Scene, survey: &Survey, chunk: &Chunk) -> Option<()> {
         (self.technique == Technique::Auto && chunk.slots.len() >= FEWEST_TO_STORE).then_some(())?;
-        let (key, lens) = (ChunkKey { version: chunk.version, groups: survey.groups }, survey.world()?);
+        let (key, lens) = (ChunkKey { version: chunk.version, groups: survey.groups_of(chunk) }, survey.world()?);
         let sightings = || chunk.slots.iter().filter_map(|&slot| survey.sighting(scene, slot));
         let stored = self.cache.find_chunk(key, || digest(sightings()));
         let mut next = 0;

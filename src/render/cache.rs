@@ -116,7 +116,9 @@ pub(super) struct Cache {
     allowance: usize,
     /// Whether a later frame can build something that this one deferred.
     pub can_catch_up: bool,
-    /// Changes whenever anything leaves the heap, which outdates every list of draws.
+    stored_this_epoch: u32,
+    /// A change outdates every list of draws. It comes whenever anything leaves the heap, and also as the heap fills: a
+    /// still view protects all that was used since it was listed, so it must be listed again now and then.
     pub epoch: u64,
 }
 
@@ -139,6 +141,7 @@ impl Cache {
             is_full: false,
             allowance: 0,
             can_catch_up: false,
+            stored_this_epoch: 0,
             epoch: 0,
         }
     }
@@ -306,6 +309,10 @@ impl Cache {
                 return None;
             }
         };
+        self.stored_this_epoch += blocks.len() as u32;
+        if self.stored_this_epoch > self.budget / 8 {
+            (self.epoch, self.stored_this_epoch) = (self.epoch + 1, 0);
+        }
         let (range, uploads) = (blocks.start * BLOCK as u32..blocks.end * BLOCK as u32, &mut self.uploads);
         uploads.words.extend(words);
         uploads.words.resize(uploads.words.len().next_multiple_of(BLOCK), 0);
@@ -338,7 +345,9 @@ impl Cache {
         let dates = dates.chain(self.chunks.values().map(|chunk| chunk.last_used));
         let (mut idle, busy): (Vec<u64>, Vec<u64>) = dates.partition(|&used| used <= self.idle);
         if idle.is_empty() {
-            self.can_catch_up |= busy.iter().any(|&used| used < self.frame);
+            let will_age = busy.iter().any(|&used| used < self.frame);
+            self.can_catch_up |= will_age;
+            self.epoch += u64::from(will_age);
             return false;
         }
         let middle = idle.len() / 2;

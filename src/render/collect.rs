@@ -12,6 +12,8 @@ use crate::{Bounds, Color, Depth, LabelId, Scene, Stroke, Surface, Technique};
 
 /// After this many overlaps have each cost a batch, large text is drawn from cells, which never costs one.
 const MAX_BREAKS: usize = 2;
+/// The sides of a bar have only eight bits of precision, so a longer mask or rule than this many ems is never one.
+const LONGEST_BAR: f64 = 64.0;
 /// The opacity of a dimmed label where the model hides it.
 const GHOST_OPACITY: f32 = 0.3;
 
@@ -43,8 +45,7 @@ impl Collector<'_> {
         self.fallbacks.clear();
         if scene.has_dimmed_labels() {
             self.list.is_ghostly = true;
-            let is_dimmed = |seen: &Sighting| seen.summary.plain.is_none() && depth_of(seen.placed()) == Depth::Dimmed;
-            survey.sightings(scene).filter(is_dimmed).for_each(|sighting| self.label(sighting));
+            survey.dimmed(scene).for_each(|sighting| self.label(sighting));
             self.list.end_batch();
             self.list.is_ghostly = false;
             self.fallbacks.clear();
@@ -110,7 +111,7 @@ impl Collector<'_> {
         let first_cut = self.list.cuts.len();
         let on_framebuffer = |line: glam::DVec3| line.with_z(line.dot(self.to_clip.image_offset.extend(1.0)));
         self.list.cuts.extend(projection.cuts(outer).map(|line| on_framebuffer(line).as_vec3().extend(0.0)));
-        let is_on_top = depth_of(sighting.placed()) == Depth::OnTop;
+        let is_on_top = sighting.placed().depth() == Depth::OnTop;
         Placement {
             flags: ((self.list.cuts.len() - first_cut) as u32) << CUTS_SHIFT,
             first_cut: first_cut as u32,
@@ -148,6 +149,13 @@ impl Collector<'_> {
     pub(super) fn rectangle(&mut self, seen: &Seen, bounds: Bounds, color: Color, border: f64) {
         let (projection, size) = (&seen.projection, bounds.size());
         if size.min_element() <= 0.0 || projection.visibility(bounds) == Visibility::None {
+            return;
+        }
+        let density = 1.0 - if border > 0.0 { (1.0 - 2.0 * border / size).element_product() } else { 0.0 };
+        if seen.common.flags == 0
+            && size.max_element() < LONGEST_BAR
+            && self.box_as_bar(seen, bounds, Some(color), density as f32, 0).is_some()
+        {
             return;
         }
         let reaches = projection.footprints(bounds).greatest.map(|pixel| 0.5 * (pixel.dx.abs() + pixel.dy.abs()));
@@ -194,8 +202,4 @@ impl Collector<'_> {
 /// Without perspective the host's rounding is much the same at every depth; with it, the shader allows for it.
 pub(super) fn rounding_of_depth(lens: &Lens) -> f32 {
     if lens.is_orthographic() { 4.0 * f32::EPSILON } else { 0.0 }
-}
-
-pub(super) fn depth_of(placed: &Placed) -> Depth {
-    if matches!(placed.style.label.surface, Surface::Pinned(_)) { Depth::OnTop } else { placed.style.label.depth }
 }

@@ -30,6 +30,10 @@ impl Heap {
         self.buffer.as_ref().map_or(vk::Buffer::null(), Buffer::handle)
     }
 
+    pub fn size(&self) -> usize {
+        self.buffer.as_ref().map_or(0, Buffer::size)
+    }
+
     pub fn collect(&mut self, finished: u64) {
         self.retired.collect(finished);
     }

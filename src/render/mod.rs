@@ -107,8 +107,8 @@ impl Renderer {
     ///
     /// # Safety
     /// `commands` is recording outside a render pass, for a graphics queue, and will be submitted as part of
-    /// `frame.recording` ahead of the view's draws, unless that frame is [abandoned](Self::abandon). Every frame goes to
-    /// the same queue, and `frame.finished` tells the truth about it.
+    /// `frame.recording` ahead of the view's draws, unless that frame is [abandoned](Self::abandon). Command buffers are
+    /// submitted to one queue, in the order of their calls to `prepare`, and `frame.finished` tells the truth about it.
     pub unsafe fn prepare(
         &mut self,
         commands: vk::CommandBuffer,
@@ -177,7 +177,12 @@ impl Renderer {
     }
 
     fn inputs(&self, scene: &Scene) -> Inputs {
-        Inputs { scene: scene.state(), cache_epoch: self.cache.epoch, heap: self.heap.handle() }
+        Inputs {
+            scene: scene.state(),
+            cache_epoch: self.cache.epoch,
+            heap: self.heap.handle(),
+            heap_size: self.heap.size(),
+        }
     }
 
     /// A slot that the GPU has done with. One that the last frame drew is spared, as this frame may draw it again.

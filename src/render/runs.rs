@@ -4,16 +4,15 @@ use arrayvec::ArrayVec;
 use glam::{DVec2, UVec2, Vec2};
 
 use super::Fallback;
-use super::bars::{Ink, Speck};
 use super::cache::{Resident, RunKey, Status};
-use super::collect::{Collector, Seen, depth_of};
+use super::collect::{Collector, Seen};
 use super::detail::{self, Detail};
 use super::records::{IS_HALO, IS_SINGLE, Placement};
 use super::target::Program;
 use crate::glyph::Form;
 use crate::layout::{PlacedGlyph, Run};
 use crate::scene::Visibility;
-use crate::{Bounds, Color, Depth, Technique};
+use crate::{Bounds, Color, Technique};
 
 /// A run whose boxes differ more than this in size is sized up glyph by glyph.
 const LEAST_EVENNESS: f64 = 0.8;
@@ -68,7 +67,9 @@ impl Collector<'_> {
     ) {
         let (projection, grow) = (&seen.projection, DVec2::splat(coat.halo));
         let visibility = projection.visibility(run.ink.grown(grow));
-        if visibility == Visibility::None || self.run_as_bar(seen, index, run, coat).is_some() {
+        // Text too small to read has no halo.
+        let color = (coat.halo == 0.0).then_some(coat.color);
+        if visibility == Visibility::None || self.box_as_bar(seen, run.ink, color, run.density(), index).is_some() {
             return;
         }
         let glyphs = seen.placed.layout.glyphs(run);
@@ -91,25 +92,6 @@ impl Collector<'_> {
                 }
             }
         }
-    }
-
-    /// `None` unless the run is too small to read. It then has no halo.
-    fn run_as_bar(&mut self, seen: &Seen, index: u32, run: &Run, coat: Coat) -> Option<()> {
-        let (projection, half) = (&seen.projection, run.ink.size() / 2.0);
-        (self.technique == Technique::Auto && seen.placed.style.is_text()).then_some(())?;
-        let half_axes = [projection.x_axis * half.x, projection.y_axis * half.y].map(|axis| axis.as_vec4());
-        let speck = Speck::of(projection.project(run.ink.center()), half_axes, half.as_vec2())?;
-        let ink = Ink {
-            color: coat.color,
-            density: run.density() * seen.opacity,
-            is_on_top: depth_of(seen.placed) == Depth::OnTop,
-            id: seen.common.id,
-            seed: seen.placed.seed().wrapping_add(index),
-        };
-        if coat.halo == 0.0 {
-            self.bar(seen.lens, &speck, ink);
-        }
-        Some(())
     }
 
     /// Lists the `shown` glyphs of a run from its copy in the heap. `None` if they must be listed one by one.

@@ -51,6 +51,8 @@ pub(super) struct Inputs {
     pub scene: (u64, u64),
     pub cache_epoch: u64,
     pub heap: vk::Buffer,
+    /// A driver may give a new heap the handle of an old one, but never its size.
+    pub heap_size: usize,
 }
 
 /// It is drawn again while its inputs stand, and refilled once the GPU has done with it.

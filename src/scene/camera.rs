@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4};
 
 use super::Selection;
@@ -44,12 +46,12 @@ pub struct Tile {
 }
 
 /// The groups that a camera sees, of those that the scene shows.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Groups {
     /// All but these.
-    Except(Vec<u32>),
+    Except(BTreeSet<u32>),
     /// Only these.
-    Only(Vec<u32>),
+    Only(BTreeSet<u32>),
 }
 
 impl Groups {
@@ -97,7 +99,7 @@ impl Camera {
             scale_factor: 1.0,
             tile: None,
             sections: Vec::new(),
-            groups: Groups::Except(Vec::new()),
+            groups: Groups::Except(BTreeSet::new()),
             selection: None,
         }
     }

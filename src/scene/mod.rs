@@ -15,6 +15,7 @@ mod style;
 mod summary;
 mod survey;
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::DAffine3;
@@ -90,6 +91,7 @@ impl Default for Group {
 struct Layer {
     number: u32,
     group: Group,
+    revision: u64,
     index: Octree,
 }
 
@@ -98,7 +100,6 @@ struct Layer {
 pub struct Scene {
     id: u64,
     revision: u64,
-    groups_revision: u64,
     fonts: Fonts,
     technique: Technique,
     /// These three are indexed by slot.
@@ -110,7 +111,7 @@ pub struct Scene {
     newest_age: u64,
     /// The slots of the visible labels, from back to front.
     stack: Stack,
-    dimmed_count: usize,
+    dimmed: BTreeSet<(Rank, u32)>,
     layers: Vec<Layer>,
     layer_of_group: FxHashMap<u32, u32>,
 }
@@ -125,7 +126,6 @@ impl Scene {
         Self {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             revision: 0,
-            groups_revision: 0,
             fonts: fonts.into(),
             technique: Technique::Auto,
             labels: Vec::new(),
@@ -135,7 +135,7 @@ impl Scene {
             count: 0,
             newest_age: 0,
             stack: Stack::default(),
-            dimmed_count: 0,
+            dimmed: BTreeSet::new(),
             layers: Vec::new(),
             layer_of_group: FxHashMap::default(),
         }
@@ -241,7 +241,7 @@ impl Scene {
         let layer = self.layer(number) as usize;
         if std::mem::replace(&mut self.layers[layer].group, group) != group {
             self.revision += 1;
-            self.groups_revision = self.revision;
+            self.layers[layer].revision = self.revision;
         }
         Ok(())
     }
@@ -280,19 +280,20 @@ impl Scene {
     }
 
     fn file(&mut self, slot: u32, placed: Placed, summary: Summary, stacks: bool) {
-        let summary = Summary { layer: self.layer(placed.own.group), ..summary };
+        let (entry, layer) = ((placed.rank(), slot), self.layer(placed.own.group));
         self.summaries.resize(self.labels.len(), summary);
-        self.summaries[slot as usize] = summary;
+        self.summaries[slot as usize] = Summary { layer, ..summary };
         if placed.own.visible {
-            self.layers[summary.layer as usize].index.insert(slot, &self.summaries);
+            self.layers[layer as usize].index.insert(slot, &mut self.summaries);
             if stacks {
-                self.stack.insert((placed.rank(), slot), |other| {
-                    self.labels[other as usize].as_ref().map(Placed::rank).unwrap_or_default()
-                });
+                let rank_of = |other: u32| self.labels[other as usize].as_ref().map(Placed::rank).unwrap_or_default();
+                self.stack.insert(entry, layer, rank_of);
             } else {
-                self.stack.touch((placed.rank(), slot));
+                self.stack.touch(entry, layer);
             }
-            self.dimmed_count += usize::from(placed.style.label.depth == Depth::Dimmed);
+            if placed.depth() == Depth::Dimmed {
+                self.dimmed.insert(entry);
+            }
         }
         self.labels[slot as usize] = Some(placed);
         self.revision += 1;
@@ -300,11 +301,12 @@ impl Scene {
 
     fn unfile(&mut self, slot: u32, unstacks: bool) {
         if let Some(placed) = self.labels[slot as usize].take().filter(|placed| placed.own.visible) {
-            self.layers[self.summaries[slot as usize].layer as usize].index.remove(slot, &self.summaries);
+            let (entry, layer) = ((placed.rank(), slot), self.summaries[slot as usize].layer);
+            self.layers[layer as usize].index.remove(slot, &mut self.summaries);
             if unstacks {
-                self.stack.remove((placed.rank(), slot));
+                self.stack.remove(entry, layer);
             }
-            self.dimmed_count -= usize::from(placed.style.label.depth == Depth::Dimmed);
+            self.dimmed.remove(&entry);
         }
         self.revision += 1;
     }
@@ -326,7 +328,7 @@ impl Scene {
     }
 
     pub(crate) fn has_dimmed_labels(&self) -> bool {
-        self.dimmed_count > 0
+        !self.dimmed.is_empty()
     }
 
     /// Differs between any two scenes, and between any two states of one.

@@ -72,7 +72,7 @@ fn filed_at(summary: &Summary) -> DVec3 {
 
 impl Octree {
     /// `summaries` is indexed by slot, and must not change for a slot while that is in the tree.
-    pub fn insert(&mut self, slot: u32, summaries: &[Summary]) {
+    pub fn insert(&mut self, slot: u32, summaries: &mut [Summary]) {
         let point = filed_at(&summaries[slot as usize]);
         if self.root.is_empty() {
             // Corners on a grid of powers of two keep every split exact.
@@ -92,8 +92,12 @@ impl Octree {
         self.root.insert(self.cube, slot, summaries);
     }
 
-    pub fn remove(&mut self, slot: u32, summaries: &[Summary]) {
+    pub fn remove(&mut self, slot: u32, summaries: &mut [Summary]) {
         self.root.remove(self.cube, slot, summaries);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.root.is_empty()
     }
 
     /// Adds to `found` the slots in each leaf that `may_be_seen`, but stops and returns false once there are over `limit`.
@@ -107,7 +111,7 @@ impl Node {
         self.slots.is_empty() && self.children.is_none()
     }
 
-    fn insert(&mut self, mut cube: Cube, slot: u32, summaries: &[Summary]) {
+    fn insert(&mut self, mut cube: Cube, slot: u32, summaries: &mut [Summary]) {
         let (extent, point, mut node) =
             (Extent::of(&summaries[slot as usize]), filed_at(&summaries[slot as usize]), self);
         node.extent = node.extent.union(extent);
@@ -116,6 +120,7 @@ impl Node {
             (node, cube) = (&mut children[octant], cube.child(octant));
             node.extent = node.extent.union(extent);
         }
+        summaries[slot as usize].place = node.slots.len() as u32;
         node.slots.push(slot);
         // Labels in one place cannot be parted, so a leaf of them is tried again only each time that it has doubled.
         let is_due = node.slots.len().is_multiple_of(LEAF_SIZE) && (node.slots.len() / LEAF_SIZE).is_power_of_two();
@@ -126,14 +131,16 @@ impl Node {
         }
     }
 
-    fn remove(&mut self, cube: Cube, slot: u32, summaries: &[Summary]) {
+    fn remove(&mut self, cube: Cube, slot: u32, summaries: &mut [Summary]) {
         if let Some(children) = &mut self.children {
             let octant = cube.octant(filed_at(&summaries[slot as usize]));
             children[octant].remove(cube.child(octant), slot, summaries);
             self.extent = children.iter().fold(Extent::EMPTY, |extent, child| extent.union(child.extent));
             self.children.take_if(|children| children.iter().all(Node::is_empty));
-        } else if let Some(index) = self.slots.iter().rposition(|&other| other == slot) {
-            self.slots.swap_remove(index);
+        } else {
+            let place = summaries[slot as usize].place;
+            self.slots.swap_remove(place as usize);
+            self.slots.get(place as usize).inspect(|&&moved| summaries[moved as usize].place = place);
             if self.slots.len() <= LEAF_SIZE {
                 self.extent = self
                     .slots

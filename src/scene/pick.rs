@@ -32,7 +32,7 @@ impl Scene {
     pub fn pick_rect(&self, camera: &Camera, rect: Bounds) -> Vec<Hit> {
         let window =
             Bounds::around([rect.min, rect.max]).intersection(camera.drawn_area()).moved(camera.image_offset());
-        if camera.check().is_err() || rect.min.is_nan() || rect.max.is_nan() {
+        if camera.check().is_err() || rect.min.is_nan() || rect.max.is_nan() || rect == Bounds::EMPTY {
             return Vec::new();
         }
         let mut survey = Survey::default();

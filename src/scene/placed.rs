@@ -8,7 +8,7 @@ use glam::{DMat2, DVec2, DVec3};
 use rustc_hash::FxBuildHasher;
 
 use super::label::Age;
-use super::{Anchor, Content, Label, Summary, Surface, Units};
+use super::{Anchor, Content, Depth, Label, Summary, Surface, Units};
 use crate::layout::{Layout, Setting};
 use crate::{Bounds, Color, Fonts, Metrics, Result};
 
@@ -182,6 +182,10 @@ impl Placed {
         (self.own.order, self.own.key, self.own.age.0)
     }
 
+    pub fn depth(&self) -> Depth {
+        if matches!(self.style.label.surface, Surface::Pinned(_)) { Depth::OnTop } else { self.style.label.depth }
+    }
+
     /// A number that is as good as random, and is the same whenever the label is.
     pub fn seed(&self) -> u32 {
         FxBuildHasher.hash_one(self.own.position.to_array().map(f64::to_bits)) as u32
@@ -197,9 +201,10 @@ impl Placed {
         if self.own.highlighted { self.style.label.highlight_color } else { group.or(range).unwrap_or(self.own.color) }
     }
 
-    /// From the layout's ems to the label's surface, in the units of its size.
-    pub(super) fn shape_on_surface(&self) -> DMat2 {
-        let (em, slant) = (self.style.em(self.own.size), self.style.label.slant);
+    /// From the layout's ems to the label's surface, in the units of its size. Text that is about to be mirrored leans the
+    /// other way.
+    pub(super) fn shape_on_surface(&self, is_mirrored: bool) -> DMat2 {
+        let (em, slant) = (self.style.em(self.own.size), self.style.label.slant * if is_mirrored { -1.0 } else { 1.0 });
         let lean = if slant == 0.0 { 0.0 } else { em.y * slant.tan() };
         let upright = DMat2::from_cols_array(&[em.x, 0.0, lean, em.y]);
         if self.own.rotation == 0.0 { upright } else { DMat2::from_angle(self.own.rotation) * upright }

@@ -52,7 +52,7 @@ impl Projection {
     /// `None` if the label is hidden by where it is or how it faces, is seen edge on, or has no finite place.
     pub fn new(lens: &Lens, placed: &Placed) -> Option<Self> {
         let (label, matrix, point) = (&placed.style.label, &lens.pixels_from_model, placed.own.position);
-        let (mut shape, mut anchor) = (placed.shape_on_surface(), placed.anchor());
+        let (mut shape, mut anchor) = (placed.shape_on_surface(false), placed.anchor());
         let on_screen = |scale: f64| [DVec4::X * scale, DVec4::NEG_Y * scale];
         let mut position = matrix * point.extend(1.0);
         if !matches!(label.surface, Surface::Pinned(_))
@@ -81,15 +81,18 @@ impl Projection {
 
         if label.keep_readable || label.hide_from_behind {
             let to_middle = placed.layout.block.center() - anchor;
-            let seen = jacobian(position + along(shape * to_middle), along(shape.x_axis), along(shape.y_axis));
-            let is_mirrored = seen.determinant() > 0.0;
+            let middle = position + along(shape * to_middle);
+            let seen = jacobian(middle, along(shape.x_axis), along(shape.y_axis));
+            let is_mirrored = seen.determinant() * middle.w > 0.0;
             if is_mirrored && label.hide_from_behind {
                 return None;
             }
             if label.keep_readable {
                 let signs = readable_signs(seen.x_axis, is_mirrored);
-                let middle = placed.middle();
-                (shape, anchor) = (shape * DMat2::from_diagonal(signs), middle + (anchor - middle) * signs);
+                let (middle, shape_before) = (placed.middle(), shape);
+                shape = placed.shape_on_surface(is_mirrored);
+                shape *= DMat2::from_diagonal(signs);
+                anchor = middle - shape.inverse() * shape_before * (middle - anchor);
             }
         }
 

@@ -13,6 +13,8 @@ pub(crate) struct Summary {
     pub reach: f32,
     /// The index of its group's layer, which the scene fills in.
     pub layer: u32,
+    /// Its index in its leaf of the octree, which fills it in.
+    pub place: u32,
     /// For a label that is nothing but one run of text on a plane.
     pub plain: Option<Plain>,
 }
@@ -32,7 +34,7 @@ pub(crate) struct Plain {
 impl Summary {
     pub(super) fn of(placed: &Placed) -> Self {
         let (label, position, anchor) = (&placed.style.label, placed.own.position, placed.anchor());
-        let shape = placed.shape_on_surface();
+        let shape = placed.shape_on_surface(false);
         let (right, up) = if label.surface == Surface::Plane { (label.right, label.up) } else { (DVec3::X, DVec3::Y) };
         let in_model = |ems: DVec2| right * (shape * ems).x + up * (shape * ems).y;
         // A halo in pixels is at its widest from afar, and a frame in pixels counts toward the reach.
@@ -70,7 +72,7 @@ impl Summary {
                 is_on_top: label.depth == Depth::OnTop,
             };
             let (center, radius) = (position + in_model(run.ink.center() - anchor), span(run.ink.center()));
-            return Self { center, radius: at_least(radius), reach: 0.0, layer: 0, plain: Some(plain) };
+            return Self { center, radius: at_least(radius), reach: 0.0, layer: 0, place: 0, plain: Some(plain) };
         }
         // Keeping it readable turns a label about its middle.
         let radius = in_model(placed.middle() - anchor).length() + span(placed.middle());
@@ -81,7 +83,7 @@ impl Summary {
             Surface::Screen if placed.style.is_in_pixels() => (0.0, reach + radius),
             Surface::Plane | Surface::Screen => (radius, reach),
         };
-        Self { center: position, radius: at_least(radius), reach: at_least(reach), layer: 0, plain: None }
+        Self { center: position, radius: at_least(radius), reach: at_least(reach), layer: 0, place: 0, plain: None }
     }
 }
 

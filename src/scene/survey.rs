@@ -32,8 +32,8 @@ pub(crate) struct Survey {
     /// For each layer; `None` where it is hidden.
     lenses: Vec<Option<Lens>>,
     world: Option<Lens>,
-    /// Differs for any two states of the groups, as this camera sees them.
-    pub groups: u64,
+    /// For each bit of a chunk's `layers`, a number that changes with any of those layers, as this camera sees them.
+    layer_states: Vec<u64>,
     found: Vec<u32>,
     /// What was found, in order, unless that was most of the scene.
     sorted: Vec<(Rank, u32)>,
@@ -43,13 +43,19 @@ pub(crate) struct Survey {
 impl Survey {
     /// Looks for what touches `window`, in the image's pixels.
     pub fn look(&mut self, scene: &Scene, camera: &Camera, window: Bounds) {
-        let is_shown =
-            |layer: &super::Layer| layer.group.visible && camera.groups.include(layer.number) && !window.is_empty();
+        let is_shown = |layer: &super::Layer| {
+            layer.group.visible && !layer.index.is_empty() && camera.groups.include(layer.number) && !window.is_empty()
+        };
         self.lenses.clear();
         self.lenses
             .extend(scene.layers.iter().map(|layer| is_shown(layer).then(|| Lens::new(camera, &layer.group, window))));
         self.world = (!window.is_empty()).then(|| Lens::new(camera, &Group::default(), window));
-        self.groups = FxBuildHasher.hash_one((scene.groups_revision, &camera.groups));
+        self.layer_states.clear();
+        self.layer_states.resize(64, 0);
+        for (index, (layer, lens)) in scene.layers.iter().zip(&self.lenses).enumerate() {
+            let state = &mut self.layer_states[index % 64];
+            *state = FxBuildHasher.hash_one((*state, layer.revision, lens.is_some()));
+        }
         self.found.clear();
         self.is_sorted = match &camera.selection {
             Some(selection) => {
@@ -71,6 +77,19 @@ impl Survey {
             }
         }
         self.sorted.sort_unstable();
+    }
+
+    /// A number that changes with any group that the chunk has labels of.
+    pub fn groups_of(&self, chunk: &Chunk) -> u64 {
+        let states = (0..).zip(&self.layer_states).filter(|(bit, _)| chunk.layers >> bit & 1 == 1);
+        states.fold(0, |sum, (_, state)| FxBuildHasher.hash_one((sum, state)))
+    }
+
+    /// The dimmed labels that may be in view, in order.
+    pub fn dimmed<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = Sighting<'a>> {
+        let all = scene.dimmed.iter().take_while(|_| !self.is_sorted);
+        let slots = self.sorted.iter().filter(|entry| scene.dimmed.contains(entry)).chain(all);
+        slots.filter_map(|&(_, slot)| self.sighting(scene, slot)).filter(Sighting::may_be_seen)
     }
 
     /// The camera as it sees the world's own coordinates.
