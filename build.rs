@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 const SHADERS: &str = "shaders";
-/// What each build of a shader adds to its name, and the macro that it defines.
+/// What each build of a shader of the quadratic path adds to its name, and the macro that it defines.
 const VARIANTS: [(&str, &str); 3] = [("", "COLOR"), (".lavapipe", "LAVAPIPE"), (".ids", "IDS")];
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -17,7 +17,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         if !source.extension().is_some_and(|stage| stage == "vert" || stage == "frag") {
             continue;
         }
-        for (suffix, define) in VARIANTS {
+        let has_variants = ["quad", "mesh"].iter().any(|name| source.file_stem().is_some_and(|stem| stem == *name));
+        for (suffix, define) in VARIANTS.into_iter().take(if has_variants { VARIANTS.len() } else { 1 }) {
             match compile(&source, define) {
                 Ok(spirv) => fs::write(out.join(format!("{}{suffix}.spv", entry.file_name().display())), spirv)?,
                 Err(error) => {

@@ -4,14 +4,8 @@
 #include "switches.glsl"
 #include "varyings.glsl"
 #include "srgb.glsl"
-
-struct FormHeader {
-    vec2 origin;
-    vec2 size;
-    vec2 squares_per_em;
-    uint grid;
-    float units_per_cell;
-};
+#include "header.glsl"
+#include "depth.glsl"
 
 struct Placement {
     vec4 origin;
@@ -29,16 +23,7 @@ struct Placement {
     uint padding;
 };
 
-const uint HEADER_WORDS = 8;
-
-layout(set = 0, binding = 0, std430) readonly buffer Headers { FormHeader headers[]; };
 layout(set = 0, binding = 1, std430) readonly buffer Placements { Placement placements[]; };
-
-layout(push_constant, std430) uniform Constants {
-    vec2 clip_per_pixel;
-    vec2 narrowing;
-    float depth_step;
-} constants;
 
 // A straight-alpha colour in the space that the target blends in.
 vec4 target_color(uint rgba) {
@@ -46,20 +31,11 @@ vec4 target_color(uint rgba) {
     return LINEAR_TARGET ? vec4(decode_srgb(color.rgb), color.a) : color;
 }
 
-// Moves a vertex toward the eye: a little, or for a negative bias nearly to the near plane, which still clips it.
-float biased_depth(vec4 clip, float bias) {
-    if (bias < 0.0) {
-        return REVERSED_DEPTH ? clip.w - (clip.w - clip.z) * exp2(-14.0) : clip.z * exp2(-24.0);
-    }
-    float shift = (bias + constants.depth_step) * clip.w + clip.z * exp2(-20.0);
-    return REVERSED_DEPTH ? clip.z + shift : clip.z - shift;
-}
-
 // Writes every output but v_point, for a vertex at `point` on the placement's plane.
 void place(Placement placement, uint form, FormHeader header, vec2 point) {
     // Triangles meet without gaps only if equal points give equal positions, whatever the optimiser prefers.
     precise vec4 clip = placement.origin + placement.x_axis * point.x + placement.y_axis * point.y;
-    gl_Position = vec4(clip.xy * constants.narrowing, HAS_DEPTH ? biased_depth(clip, placement.depth_bias) : clip.z, clip.w);
+    gl_Position = vec4(clip.xy * constants.narrowing, biased_depth(clip, placement.depth_bias), clip.w);
     uint flags = HAS_EXTRAS ? placement.flags : 0;
     v_form = uintBitsToFloat(uvec4(form + HEADER_WORDS, header.grid, floatBitsToUint(header.units_per_cell), flags) | FLOAT_TAGS);
     v_color = target_color(placement.color);

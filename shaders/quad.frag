@@ -3,7 +3,7 @@
 
 #include "footprint.glsl"
 #include "edges.glsl"
-#include "distance.glsl"
+#include "halo.glsl"
 #include "output.glsl"
 
 void main() {

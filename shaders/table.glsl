@@ -1,7 +1,9 @@
 // The area of ink in an upright box, from a summed-area table.
 
 // The area below and left of a point, in texels.
-float area_before(vec2 point) { return interpolate(texel_at(clamp(point, vec2(0.0), form_grid()))); }
+float area_before(vec2 point) {
+    return interpolate(texel_at(form_start(), form_grid(), clamp(point, vec2(0.0), form_grid())));
+}
 
 // `center` and `sides` are in texels.
 float table_coverage(vec2 center, vec2 sides) {

@@ -1,5 +1,7 @@
 use std::str::FromStr;
 
+use glam::Vec3;
+
 use crate::Error;
 
 /// An sRGB colour with straight alpha, as in CSS.
@@ -32,6 +34,12 @@ impl Color {
     /// The same colour at another opacity.
     pub const fn with_alpha(self, a: u8) -> Self {
         Self { a, ..self }
+    }
+
+    /// Red, green and blue in linear light.
+    pub(crate) fn to_linear(self) -> Vec3 {
+        let decode = |c: f32| if c > 0.04045 { ((c + 0.055) / 1.055).powf(2.4) } else { c / 12.92 };
+        Vec3::from([self.r, self.g, self.b].map(|channel| decode(f32::from(channel) / 255.0)))
     }
 
     /// The colour as the shaders take it, with its opacity multiplied by `opacity`.

@@ -44,6 +44,7 @@ mod color;
 mod error;
 mod font;
 mod glyph;
+pub mod ink;
 mod layout;
 mod render;
 mod scene;
@@ -58,7 +59,7 @@ pub use error::{Error, Result};
 pub use font::{Font, Fonts, Metrics, Shape};
 pub use glyph::{Anatomy, Triangle, TriangleKind};
 pub use layout::Align;
-pub use render::{Fallback, Frame, Host, Output, Renderer, Stats, Target, TargetInfo, View};
+pub use render::{Fallback, Frame, Host, InkTarget, InkView, Output, Renderer, Stats, Target, TargetInfo, View};
 pub use scene::{
     Anchor, Camera, Content, Corner, Declutter, Depth, Group, Groups, Hit, Label, LabelId, LaidOut, Measures, Rect,
     Scene, Selection, Stroke, Surface, Technique, Tile, Units, Width,

@@ -6,7 +6,7 @@ use super::geometry::distance_squared;
 use super::{FormHeader, Outline};
 
 /// A very large glyph gets larger texels, not more.
-const MAX_TEXELS_ACROSS: f64 = 512.0;
+const MAX_TEXELS_ACROSS: f64 = 1024.0;
 /// How far a chord may stray from its curve, in texels.
 const FLATNESS: f64 = 0.01;
 

@@ -11,6 +11,7 @@ mod geometry;
 mod mesh;
 mod outline;
 mod sleeve;
+mod strokes;
 mod table;
 mod union;
 
@@ -41,11 +42,15 @@ pub(crate) enum Form {
         per_em: u16,
         reach: u8,
     },
+    /// A coarse distance field that reaches far, with the order in which a pen would write the glyph.
+    Strokes,
 }
 
 impl Form {
     /// The farthest, in ems, that a pixel may reach from its centre for the mesh to be right.
     pub const MESH_REACH: f64 = sleeve::MARGIN;
+    /// How far from the outline the field of `Strokes` reaches, in ems.
+    pub const STROKES_REACH: f64 = 0.375;
     /// The cells under a mesh's corners.
     pub const MESH_CELLS: u16 = 64;
 
@@ -55,6 +60,7 @@ impl Form {
             Self::Mesh => mesh::build(outline),
             Self::Cells { per_em } => Some(Built { words: cells::build(outline, per_em), index_count: 0 }),
             Self::Table { per_em } => Some(Built { words: table::build(outline, per_em)?, index_count: 0 }),
+            Self::Strokes => Some(Built { words: strokes::build(outline), index_count: 0 }),
             Self::Distance { per_em, reach } => {
                 Some(Built { words: distance::build(outline, per_em, f64::from(reach) / 64.0), index_count: 0 })
             }

@@ -1,4 +1,4 @@
-//! The quadratic path, recorded into a caller's command buffer. Nothing here submits, waits or touches a queue.
+//! The quadratic path and the ink path, recorded into a caller's command buffer. Nothing here submits, waits or touches a queue.
 
 mod bars;
 mod cache;
@@ -7,6 +7,7 @@ mod detail;
 mod draw_list;
 mod heap;
 mod host;
+mod ink;
 mod records;
 mod runs;
 mod slot;
@@ -21,6 +22,7 @@ use ash::vk;
 use glam::DVec2;
 
 pub use host::Host;
+pub use ink::{InkTarget, InkView};
 pub(crate) use target::blends_linear_light;
 pub use target::{Output, Target, TargetInfo};
 pub use view::{Fallback, Stats, View};
@@ -55,6 +57,7 @@ pub struct Renderer {
     quad_indices: Buffer,
     cache: Cache,
     heap: Heap,
+    ink: ink::InkState,
     slots: Vec<Slot>,
     survey: Survey,
     workers: Workers,
@@ -79,6 +82,7 @@ impl Renderer {
                 host.glyph_budget.min(device.limits.max_storage_buffer_range.into()).min(Host::MAX_GLYPH_BUDGET),
             ),
             heap: Heap::new(&device),
+            ink: ink::InkState::new(&device)?,
             slots: Vec::new(),
             survey: Survey::default(),
             workers: Workers::new(host.threads),
@@ -116,9 +120,7 @@ impl Renderer {
         scene: &Scene,
         camera: &Camera,
     ) -> Result<View> {
-        self.check(frame, camera)?;
-        self.recording = frame.recording;
-        self.heap.collect(frame.finished);
+        self.begin(frame, camera)?;
         let inputs = self.inputs(scene);
         let (index, (forms_built, bytes_uploaded)) = match self.slots.iter().position(|slot| slot.shows(inputs, camera))
         {
@@ -161,6 +163,15 @@ impl Renderer {
         // A heap that grew in this frame never received its old contents.
         self.cache.forget_since(if self.heap.filled == self.recording { 0 } else { self.recording });
         self.slots.iter_mut().for_each(|slot| slot.inputs = None);
+        self.ink.abandon(self.recording);
+    }
+
+    fn begin(&mut self, frame: Frame, camera: &Camera) -> Result<()> {
+        self.check(frame, camera)?;
+        self.recording = frame.recording;
+        self.heap.collect(frame.finished);
+        self.ink.collect(frame.finished);
+        Ok(())
     }
 
     fn check(&self, frame: Frame, camera: &Camera) -> Result<()> {
@@ -209,9 +220,7 @@ impl Renderer {
         scene: &Scene,
         camera: &Camera,
     ) -> Result<(usize, usize)> {
-        let in_flight = self.slots.iter().filter(|slot| slot.last_used > frame.finished);
-        let idle = in_flight.map(|slot| slot.listed - 1).fold(frame.finished, u64::min);
-        self.cache.begin(frame.recording, idle, self.build_limit);
+        self.begin_listing(frame);
         let area = camera.drawn_area();
         let guard = DVec2::splat(if area.size().min_element() > 0.0 { GUARD } else { -1.0 });
         self.survey.look(scene, camera, area.moved(camera.image_offset()).grown(guard));
@@ -227,17 +236,34 @@ impl Renderer {
                 break;
             }
         }
-        let uploads = std::mem::take(&mut self.cache.uploads);
-        // SAFETY: the caller's contract, and only what no unfinished frame uses was evicted.
-        unsafe { self.heap.upload(commands, frame.recording, self.cache.capacity(), &uploads) }
-            .inspect_err(|_| self.cache.forget_uploads(&uploads))?;
+        // SAFETY: the caller's contract.
+        let (forms, bytes) = unsafe { self.upload(commands, frame)? };
 
         let inputs = self.inputs(scene);
         let slot = &mut self.slots[index];
         // SAFETY: the caller's contract.
         let published = unsafe { slot.publish(&self.device, inputs.heap)? };
         (slot.inputs, slot.listed) = (Some((inputs, camera.clone())), frame.recording);
-        Ok((uploads.forms, 4 * uploads.words.len() + published))
+        Ok((forms, bytes + published))
+    }
+
+    /// Tells the cache what it may evict and build.
+    fn begin_listing(&mut self, frame: Frame) {
+        let in_flight = self.slots.iter().filter(|slot| slot.last_used > frame.finished);
+        let idle = in_flight.map(|slot| slot.listed - 1).fold(frame.finished, u64::min);
+        self.cache.begin(frame.recording, idle, self.build_limit);
+    }
+
+    /// Records the upload of what the cache has taken in. Returns the count of forms and of bytes.
+    ///
+    /// # Safety
+    /// As for `prepare`.
+    unsafe fn upload(&mut self, commands: vk::CommandBuffer, frame: Frame) -> Result<(usize, usize)> {
+        let uploads = std::mem::take(&mut self.cache.uploads);
+        // SAFETY: the caller's contract, and only what no unfinished frame uses was evicted.
+        unsafe { self.heap.upload(commands, frame.recording, self.cache.capacity(), &uploads) }
+            .inspect_err(|_| self.cache.forget_uploads(&uploads))?;
+        Ok((uploads.forms, 4 * uploads.words.len()))
     }
 }
 

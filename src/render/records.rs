@@ -106,7 +106,7 @@ impl ToClip {
         Placement { origin, x_axis, y_axis, margin: z.xy(), width: z.zw(), ..Placement::default() }
     }
 
-    fn columns<const N: usize>(&self, columns: [DVec4; N]) -> [Vec4; N] {
+    pub fn columns<const N: usize>(&self, columns: [DVec4; N]) -> [Vec4; N] {
         // Any multiple of clip coordinates is the same point. This one suits `f32`, whatever the world's units.
         let scale = 1.0 / columns.iter().map(|column| column.w.abs()).sum::<f64>();
         let across = |column: DVec4| (column.xy() - self.center * column.w) * self.scale;

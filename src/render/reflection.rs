@@ -6,6 +6,8 @@ use spirq::ReflectConfig;
 use spirq::ty::Type;
 use spirq::var::Variable;
 
+use super::ink::INK_SHADERS;
+use super::ink::records::{Mark, Page};
 use super::records::{Bar, Constants, Placement, Stretch};
 use super::target::{MESH_SHADERS, QUAD_SHADERS};
 use crate::glyph::{FormHeader, MeshVertex};
@@ -69,5 +71,11 @@ fn shader_blocks_match_their_structs() {
     }
     assert_eq!(reflected(QUAD_SHADERS[0], "Stretches"), layout!(Stretch: placements_before, starts));
     assert_eq!(reflected(QUAD_SHADERS[0], "Bars"), layout!(Bar: center, axes, color, id, chance));
+    assert_eq!(reflected(INK_SHADERS[0], "Marks"), layout!(Mark: origin, drip, coarse, fine, written, color));
+    let page = layout!(Page: clip_from_sheet, clip_from_ground, eye, light, pool, light_color, shininess, ambient, roughness,
+        lift, depth_bias, half_size, maps_per_unit, bricks, noise_origin, texels_per_unit, relief, displacement, wander,
+        stains, streaks, grain, seed, ems_from_surface, spread, feather, wick, skip, absorption, opacity, emboss, wetness,
+        glow, reach, padding);
+    assert_eq!(reflected(INK_SHADERS[1], "Pages"), page);
     assert_eq!(reflected(MESH_SHADERS[0], "Vertices"), layout!(MeshVertex: position, uv));
 }

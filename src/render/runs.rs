@@ -200,7 +200,7 @@ impl Collector<'_> {
             Form::Mesh => self.stats.mesh_glyphs += glyphs as usize,
             Form::Cells { .. } => self.stats.cell_glyphs += glyphs as usize,
             Form::Table { .. } => self.stats.table_glyphs += glyphs as usize,
-            Form::Distance { .. } => {}
+            Form::Distance { .. } | Form::Strokes => {}
         }
     }
 }

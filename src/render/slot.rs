@@ -16,7 +16,7 @@ use crate::vulkan::{Buffer, Device, StorageLayout, StorageSet};
 use crate::{Camera, Error, Result};
 
 /// The quads that sixteen-bit indices reach, short of the index that restarts a strip.
-const MAX_QUADS_PER_DRAW: u32 = (1 << 14) - 1;
+pub(super) const MAX_QUADS_PER_DRAW: u32 = (1 << 14) - 1;
 /// lavapipe works through 1,023 indices at a time, and finds rectangles only in a stretch that holds whole quads.
 const LAVAPIPE_QUADS_PER_DRAW: u32 = 170;
 
@@ -25,7 +25,7 @@ pub(super) type Layout = StorageLayout<5>;
 
 pub(super) fn layout(device: &Arc<Device>) -> Result<Layout> {
     let stages = [Stage::VERTEX | Stage::FRAGMENT, Stage::VERTEX, Stage::VERTEX, Stage::VERTEX, Stage::FRAGMENT];
-    Ok(Layout::new(device, stages, size_of::<Constants>())?)
+    Ok(Layout::new(device, stages, 0, size_of::<Constants>())?)
 }
 
 /// The quads of each draw call.
@@ -149,26 +149,19 @@ impl Slot {
         target: &Target,
     ) {
         let Some((inputs, camera)) = self.inputs.as_ref().filter(|_| !self.list.draws.is_empty()) else { return };
-        let (widening, area) = (widening(device, camera, target), camera.drawn_area());
-        let size = camera.viewport.size() * widening;
-        let ([x, y], [width, height]) = (area.min.as_ivec2().to_array(), area.size().as_uvec2().to_array());
-        let scissor = vk::Rect2D { offset: vk::Offset2D { x, y }, extent: vk::Extent2D { width, height } };
-        let ([x, y], [width, height]) =
-            ((camera.viewport.bounds().center() - size / 2.0).as_vec2().to_array(), size.as_vec2().to_array());
-        let viewport = vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 };
-        let constants = Constants {
-            clip_per_pixel: ToClip::new(camera).scale.as_vec2(),
-            narrowing: widening.recip().as_vec2(),
-            depth_step: target.depth_step,
-        };
         let (graphics, first_mesh) = (vk::PipelineBindPoint::GRAPHICS, self.list.placements.len() as u32);
         let mut bound = None;
         // SAFETY: the caller's contract; every draw is within the buffers that `publish` bound.
         unsafe {
-            device.cmd_set_viewport(commands, 0, &[viewport]);
-            device.cmd_set_scissor(commands, 0, &[scissor]);
-            device.cmd_bind_descriptor_sets(commands, graphics, *layout.pipeline, 0, &[self.set.handle], &[]);
-            device.cmd_push_constants(commands, *layout.pipeline, Stage::VERTEX, 0, bytemuck::bytes_of(&constants));
+            set_state(
+                device,
+                commands,
+                *layout.pipeline,
+                self.set.handle,
+                camera,
+                widening(device, camera, target),
+                target.depth_step,
+            );
             for draw in &self.list.draws {
                 let (program, indices, index_type) = match draw {
                     Draw::Quads { program, .. } => (*program, quad_indices, vk::IndexType::UINT16),
@@ -197,6 +190,40 @@ impl Slot {
                 }
             }
         }
+    }
+}
+
+/// Sets all the state that a view's draws share. Vulkan's viewport is `widening` times the camera's.
+///
+/// # Safety
+/// `commands` is recording, and `set` suits `layout`.
+pub(super) unsafe fn set_state(
+    device: &Device,
+    commands: vk::CommandBuffer,
+    layout: vk::PipelineLayout,
+    set: vk::DescriptorSet,
+    camera: &Camera,
+    widening: DVec2,
+    depth_step: f32,
+) {
+    let area = camera.drawn_area();
+    let size = camera.viewport.size() * widening;
+    let ([x, y], [width, height]) = (area.min.as_ivec2().to_array(), area.size().as_uvec2().to_array());
+    let scissor = vk::Rect2D { offset: vk::Offset2D { x, y }, extent: vk::Extent2D { width, height } };
+    let ([x, y], [width, height]) =
+        ((camera.viewport.bounds().center() - size / 2.0).as_vec2().to_array(), size.as_vec2().to_array());
+    let viewport = vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 };
+    let constants = Constants {
+        clip_per_pixel: ToClip::new(camera).scale.as_vec2(),
+        narrowing: widening.recip().as_vec2(),
+        depth_step,
+    };
+    // SAFETY: the caller's contract.
+    unsafe {
+        device.cmd_set_viewport(commands, 0, &[viewport]);
+        device.cmd_set_scissor(commands, 0, &[scissor]);
+        device.cmd_bind_descriptor_sets(commands, vk::PipelineBindPoint::GRAPHICS, layout, 0, &[set], &[]);
+        device.cmd_push_constants(commands, layout, Stage::VERTEX, 0, bytemuck::bytes_of(&constants));
     }
 }
 

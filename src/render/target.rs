@@ -13,6 +13,8 @@ macro_rules! spirv {
     };
 }
 
+pub(super) use spirv;
+
 /// Vertex and fragment shaders.
 pub(super) const QUAD_SHADERS: [&[u8]; 2] = spirv!("quad.vert", "quad.frag");
 pub(super) const MESH_SHADERS: [&[u8]; 2] = spirv!("mesh.vert", "mesh.frag");
@@ -109,6 +111,15 @@ impl TargetInfo {
     pub fn output(self, output: Output) -> Self {
         Self { output, ..self }
     }
+
+    /// Two steps of a fixed-point depth attachment.
+    pub(super) fn depth_step(&self) -> f32 {
+        match self.depth_format {
+            Format::D16_UNORM | Format::D16_UNORM_S8_UINT => 2.0 / 65535.0,
+            Format::X8_D24_UNORM_PACK32 | Format::D24_UNORM_S8_UINT => f32::EPSILON,
+            _ => 0.0,
+        }
+    }
 }
 
 /// Whether an attachment of this format holds linear light as far as blending is concerned.
@@ -147,7 +158,6 @@ pub(super) enum Program {
 /// The pipelines for one kind of pass. Drop it once the frames that drew with it have finished, and before the device.
 pub struct Target {
     pipelines: [Option<Owned<vk::Pipeline>>; 7],
-    /// Two steps of a fixed-point depth attachment.
     pub(super) depth_step: f32,
     pub(super) is_multisampled: bool,
 }
@@ -161,67 +171,28 @@ impl Target {
         layout: vk::PipelineLayout,
         info: &TargetInfo,
     ) -> Result<Self> {
-        let has_color = info.output == Output::Color;
-        let Some(&format) =
-            info.color_formats.get(info.attachment).filter(|&&format| has_color != (format == Format::R32_UINT))
-        else {
-            return Err(Error::Invalid(format!(
-                "attachment {} of {:?} cannot hold {:?}",
-                info.attachment, info.color_formats, info.output
-            )));
+        let (has_color, has_depth) = (info.output == Output::Color, info.depth_format != Format::UNDEFINED);
+        let quad = if has_color { QUAD_SHADERS } else { [QUAD_SHADERS[0], ID_SHADERS[0]] };
+        let mesh = if has_color { MESH_SHADERS } else { [MESH_SHADERS[0], ID_SHADERS[1]] };
+        let quick = if device.is_lavapipe { LAVAPIPE_QUAD_SHADERS } else { QUAD_SHADERS };
+        // SAFETY: the caller's contract.
+        let build = |shaders: [&[u8]; 2], is_ghost: bool, contents: [bool; 4]| unsafe {
+            pipeline(device, cache, layout, info, shaders, is_ghost, contents)
         };
-        // SAFETY: `build.rs` compiled each for its stage.
-        let load = |[vertex, fragment]: [&[u8]; 2]| unsafe {
-            let vertex = Shader::new(device, vk::ShaderStageFlags::VERTEX, vertex, 0)?;
-            Shader::new(device, vk::ShaderStageFlags::FRAGMENT, fragment, info.attachment as u32)
-                .map(|fragment| [vertex, fragment])
-        };
-        let quad = load(if has_color { QUAD_SHADERS } else { [QUAD_SHADERS[0], ID_SHADERS[0]] })?;
-        let mesh = load(if has_color { MESH_SHADERS } else { [MESH_SHADERS[0], ID_SHADERS[1]] })?;
-        let quick = load(if device.is_lavapipe { LAVAPIPE_QUAD_SHADERS } else { QUAD_SHADERS })?;
-
-        let is_multisampled = info.samples != vk::SampleCountFlags::TYPE_1;
-        let has_depth = info.depth_format != Format::UNDEFINED;
-        let [nearer, farther] = match info.reversed_z {
-            false => [CompareOp::LESS_OR_EQUAL, CompareOp::GREATER],
-            true => [CompareOp::GREATER_OR_EQUAL, CompareOp::LESS],
-        };
-        let build = |shaders: &[Shader], test: CompareOp, contents: [bool; 4]| {
-            let pass = PassState {
-                render_pass: info.render_pass,
-                subpass: info.subpass,
-                color_formats: &info.color_formats,
-                depth_format: info.depth_format,
-                stencil_format: info.stencil_format,
-                samples: info.samples,
-                attachment: info.attachment,
-                blends: has_color,
-                depth_test: has_depth.then_some(test),
-            };
-            // In the order of `shaders/switches.glsl`.
-            let target = [blends_linear_light(format), is_multisampled, has_depth, info.reversed_z];
-            // SAFETY: the caller's contract.
-            unsafe { graphics_pipeline(device, cache, layout, pass, shaders, [target, contents].as_flattened()) }
-        };
-        let only = |content: usize| {
-            has_color.then(|| build(&quick, nearer, std::array::from_fn(|i| i == content))).transpose()
-        };
+        let only =
+            |content: usize| has_color.then(|| build(quick, false, std::array::from_fn(|i| i == content))).transpose();
         Ok(Self {
             pipelines: [
                 only(0)?,
                 only(1)?,
                 only(2)?,
-                Some(build(&quad, nearer, [true; 4])?),
-                has_depth.then(|| build(&quad, farther, [true; 4])).transpose()?,
-                Some(build(&mesh, nearer, [false, true, false, !has_color])?),
-                Some(build(&mesh, nearer, [false, true, false, true])?),
+                Some(build(quad, false, [true; 4])?),
+                has_depth.then(|| build(quad, true, [true; 4])).transpose()?,
+                Some(build(mesh, false, [false, true, false, !has_color])?),
+                Some(build(mesh, false, [false, true, false, true])?),
             ],
-            is_multisampled,
-            depth_step: match info.depth_format {
-                Format::D16_UNORM | Format::D16_UNORM_S8_UINT => 2.0 / 65535.0,
-                Format::X8_D24_UNORM_PACK32 | Format::D24_UNORM_S8_UINT => f32::EPSILON,
-                _ => 0.0,
-            },
+            is_multisampled: info.samples != vk::SampleCountFlags::TYPE_1,
+            depth_step: info.depth_step(),
         })
     }
 
@@ -229,5 +200,52 @@ impl Target {
     pub(super) fn pipeline(&self, program: Program) -> Option<vk::Pipeline> {
         let general = || self.pipelines[Program::AnyQuad as usize].as_deref().filter(|_| program != Program::Ghost);
         self.pipelines[program as usize].as_deref().or_else(general).copied()
+    }
+}
+
+/// A pipeline of either path. A ghost is drawn where the depth test fails. `contents` are the last four switches of
+/// `shaders/switches.glsl`.
+///
+/// # Safety
+/// The handles are of `device`, the shaders suit `layout`, and `info` describes its pass truly.
+pub(super) unsafe fn pipeline(
+    device: &Arc<Device>,
+    cache: vk::PipelineCache,
+    layout: vk::PipelineLayout,
+    info: &TargetInfo,
+    [vertex, fragment]: [&[u8]; 2],
+    is_ghost: bool,
+    contents: [bool; 4],
+) -> Result<Owned<vk::Pipeline>> {
+    let (TargetInfo { color_formats, attachment, output, .. }, has_depth) =
+        (info, info.depth_format != Format::UNDEFINED);
+    let suits = |&&format: &&Format| (*output == Output::Ids) == (format == Format::R32_UINT);
+    let Some(&format) = color_formats.get(*attachment).filter(suits) else {
+        return Err(Error::Invalid(format!("attachment {attachment} of {color_formats:?} cannot hold {output:?}")));
+    };
+    let depth_test = match (info.reversed_z, is_ghost) {
+        (false, false) => CompareOp::LESS_OR_EQUAL,
+        (false, true) => CompareOp::GREATER,
+        (true, false) => CompareOp::GREATER_OR_EQUAL,
+        (true, true) => CompareOp::LESS,
+    };
+    let pass = PassState {
+        render_pass: info.render_pass,
+        subpass: info.subpass,
+        color_formats,
+        depth_format: info.depth_format,
+        stencil_format: info.stencil_format,
+        samples: info.samples,
+        attachment: *attachment,
+        blends: *output == Output::Color,
+        depth_test: has_depth.then_some(depth_test),
+    };
+    let target =
+        [blends_linear_light(format), info.samples != vk::SampleCountFlags::TYPE_1, has_depth, info.reversed_z];
+    // SAFETY: `build.rs` compiled each shader for its stage, and the rest is the caller's contract.
+    unsafe {
+        let vertex = Shader::new(device, vk::ShaderStageFlags::VERTEX, vertex, 0)?;
+        let shaders = [vertex, Shader::new(device, vk::ShaderStageFlags::FRAGMENT, fragment, *attachment as u32)?];
+        Ok(graphics_pipeline(device, cache, layout, pass, &shaders, [target, contents].as_flattened())?)
     }
 }

@@ -35,7 +35,7 @@ where
 }
 
 impl Lens {
-    pub(super) fn new(camera: &Camera, group: &Group, window: Bounds) -> Self {
+    pub fn new(camera: &Camera, group: &Group, window: Bounds) -> Self {
         let (half, world_from_model) = (camera.image_size() / 2.0, DMat4::from(group.transform));
         let pixels_from_clip = DMat4::from_translation(half.extend(0.0)) * DMat4::from_scale(half.extend(1.0));
         let pixels_from_model = pixels_from_clip * camera.clip_from_world * world_from_model;

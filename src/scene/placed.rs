@@ -40,6 +40,10 @@ impl LaidOut {
         Ok(Self(placed, summary))
     }
 
+    pub(crate) fn into_placed(self) -> Placed {
+        self.0
+    }
+
     /// How much room the label takes.
     pub fn measure(&self) -> Measures<'_> {
         self.0.measure()
@@ -203,7 +207,7 @@ impl Placed {
 
     /// From the layout's ems to the label's surface, in the units of its size. Text that is about to be mirrored leans the
     /// other way.
-    pub(super) fn shape_on_surface(&self, is_mirrored: bool) -> DMat2 {
+    pub fn shape_on_surface(&self, is_mirrored: bool) -> DMat2 {
         let (em, slant) = (self.style.em(self.own.size), self.style.label.slant * if is_mirrored { -1.0 } else { 1.0 });
         let lean = if slant == 0.0 { 0.0 } else { em.y * slant.tan() };
         let upright = DMat2::from_cols_array(&[em.x, 0.0, lean, em.y]);
@@ -211,7 +215,7 @@ impl Placed {
     }
 
     /// The anchor, in the layout's ems.
-    pub(super) fn anchor(&self) -> DVec2 {
+    pub fn anchor(&self) -> DVec2 {
         use Anchor::*;
         let (block, metrics, anchor) = (self.layout.block, &self.style.metrics, self.style.label.anchor);
         let (top, last_baseline) = if self.style.is_text() {

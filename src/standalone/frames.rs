@@ -7,8 +7,9 @@ use ash::vk;
 
 use super::pass::{Framebuffer, Pass};
 use super::{Backdrop, Gpu, Model};
+use crate::ink::Page;
 use crate::vulkan::Owned;
-use crate::{Camera, Frame, Renderer, Result, Scene, View};
+use crate::{Camera, Frame, InkView, Renderer, Result, Scene, View};
 
 /// A scene and the camera to see it through.
 pub type Layer<'a> = (&'a Scene, &'a Camera);
@@ -19,6 +20,8 @@ pub type Layer<'a> = (&'a Scene, &'a Camera);
 pub struct Report {
     /// One for each layer.
     pub views: Vec<View>,
+    /// One for each page of ink.
+    pub pages: Vec<InkView>,
     /// The time taken to prepare and record.
     pub cpu_time: Duration,
     /// The GPU's time for the latest frame known to have finished, if the device has a clock.
@@ -169,7 +172,8 @@ impl Frames {
     ) -> Result<Report> {
         let vk::Extent2D { width, height } = attachment.extent;
         let spills = |start: u32, size: u32, limit: u32| size > limit.saturating_sub(start);
-        let mut viewports = layers.iter().map(|(_, camera)| camera.viewport);
+        let mut viewports =
+            layers.iter().map(|(_, camera)| camera.viewport).chain(backdrop.pages.iter().map(|page| page.1.viewport));
         if let Some(viewport) = viewports.find(|v| spills(v.x, v.width, width) || spills(v.y, v.height, height)) {
             return Err(crate::Error::Invalid(format!("{viewport:?} reaches outside the {width}x{height} image")));
         }
@@ -181,6 +185,10 @@ impl Frames {
             }
         };
         self.passes[kind] = Some(pass.clone());
+        if !backdrop.pages.is_empty() && pass.ink_target.get().is_none() {
+            // SAFETY: the pass was made from its description.
+            let _ = pass.ink_target.set(unsafe { self.renderer.ink_target(&pass.info)? });
+        }
         let framebuffer = match &mut attachment.framebuffers[kind] {
             Some(framebuffer) => framebuffer,
             // SAFETY: the caller's contract.
@@ -201,13 +209,19 @@ impl Frames {
                     (Instant::now(), Frame { recording: this.submitted + 1, finished: this.finished });
                 let prepare = |(scene, camera): &Layer| this.renderer.prepare(commands, frame, scene, camera);
                 let views = layers.iter().map(prepare).collect::<Result<Vec<View>>>()?;
+                let prepare =
+                    |(page, camera): &(Page, Camera)| this.renderer.prepare_ink(commands, frame, page, camera);
+                let pages = backdrop.pages.iter().map(prepare).collect::<Result<Vec<InkView>>>()?;
                 gpu.0.device.cmd_begin_render_pass(commands, &begin, vk::SubpassContents::INLINE);
                 if let Some(model) = &backdrop.model {
                     model.draw(&gpu, &pass.info, commands, attachment.extent)?;
                 }
+                if let Some(target) = pass.ink_target.get() {
+                    pages.iter().for_each(|page| this.renderer.draw_ink(commands, target, page));
+                }
                 views.iter().for_each(|view| this.renderer.draw(commands, &pass.target, view));
                 gpu.0.device.cmd_end_render_pass(commands);
-                Ok(Report { views, cpu_time: started.elapsed(), gpu_time: this.gpu_time })
+                Ok(Report { views, pages, cpu_time: started.elapsed(), gpu_time: this.gpu_time })
             })
         }
     }

@@ -30,7 +30,7 @@ impl Offscreen {
         let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC;
         // SAFETY: every device supports this format and usage, and the size was checked.
         let image =
-            unsafe { Image::new(&gpu.0.device, "canvas", FORMAT, extent, vk::SampleCountFlags::TYPE_1, usage)? };
+            unsafe { Image::new(&gpu.0.device, "canvas", FORMAT, &[extent], vk::SampleCountFlags::TYPE_1, usage)? };
         Ok(Self { attachment: Attachment::new(image.handle(), extent), image, frames })
     }
 

@@ -1,12 +1,13 @@
 //! The two render passes: a plain one, and a multisampled one with depth for text over a caller's model.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use ash::vk::{self, ImageUsageFlags as Usage};
 
 use super::Gpu;
+use crate::ink::Page;
 use crate::vulkan::{Device, Image, Owned};
-use crate::{Color, Renderer, Result, Target, TargetInfo};
+use crate::{Camera, Color, InkTarget, Renderer, Result, Target, TargetInfo};
 
 /// Something of the caller's, drawn under the text and against the same depth buffer.
 ///
@@ -26,23 +27,27 @@ pub unsafe trait Model: Send + Sync {
     ) -> Result<()>;
 }
 
-/// What lies under the text: a colour, and perhaps a model.
+/// What lies under the text: a colour, perhaps a model, and any pages of ink.
 #[derive(Clone)]
 pub struct Backdrop {
     /// What the image is cleared to.
     pub color: Color,
     /// It is kept until the frame has finished.
     pub model: Option<Arc<dyn Model>>,
+    /// Drawn after the model, from first to last.
+    pub pages: Vec<(Page, Camera)>,
 }
 
 impl From<Color> for Backdrop {
     fn from(color: Color) -> Self {
-        Self { color, model: None }
+        Self { color, model: None, pages: Vec::new() }
     }
 }
 
 pub(super) struct Pass {
     pub target: Target,
+    /// Made when first needed.
+    pub ink_target: OnceLock<InkTarget>,
     pub info: TargetInfo,
     _handle: Owned<vk::RenderPass>,
 }
@@ -77,7 +82,7 @@ impl Pass {
         let handle = render_pass(&gpu.0.device, &info, final_layout)?;
         info.render_pass = *handle;
         // SAFETY: the pass was made from `info`.
-        Ok(Self { target: unsafe { renderer.target(&info)? }, info, _handle: handle })
+        Ok(Self { target: unsafe { renderer.target(&info)? }, ink_target: OnceLock::new(), info, _handle: handle })
     }
 
     /// # Safety
@@ -103,7 +108,7 @@ impl Pass {
         if depth != vk::Format::UNDEFINED {
             for (format, usage) in [(color, Usage::COLOR_ATTACHMENT), (depth, Usage::DEPTH_STENCIL_ATTACHMENT)] {
                 // SAFETY: `new` chose what the device supports, and the size is that of a valid attachment.
-                let image = unsafe { Image::new(device, "multisampled", format, extent, self.info.samples, usage)? };
+                let image = unsafe { Image::new(device, "multisampled", format, &[extent], self.info.samples, usage)? };
                 add_view(image.handle(), format)?;
                 images.push(image);
             }
@@ -119,9 +124,8 @@ impl Pass {
     /// For each attachment that the pass may have.
     pub fn clear_values(&self, color: Color) -> [vk::ClearValue; 3] {
         let [r, g, b, alpha] = color.to_array().map(|channel| f32::from(channel) / 255.0);
-        let decode = |c: f32| if c > 0.04045 { ((c + 0.055) / 1.055).powf(2.4) } else { c / 12.92 };
         let is_linear = crate::render::blends_linear_light(self.info.color_formats[0]);
-        let [r, g, b] = [r, g, b].map(|channel| alpha * if is_linear { decode(channel) } else { channel });
+        let [r, g, b] = if is_linear { color.to_linear().to_array() } else { [r, g, b] }.map(|channel| alpha * channel);
         let color = vk::ClearValue { color: vk::ClearColorValue { float32: [r, g, b, alpha] } };
         [color, color, vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 } }]
     }

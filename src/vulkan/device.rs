@@ -81,7 +81,7 @@ destroy_with! {
     DescriptorSetLayout: destroy_descriptor_set_layout, Fence: destroy_fence, Framebuffer: destroy_framebuffer,
     Image: destroy_image, ImageView: destroy_image_view, Pipeline: destroy_pipeline,
     PipelineLayout: destroy_pipeline_layout, QueryPool: destroy_query_pool, RenderPass: destroy_render_pass,
-    Semaphore: destroy_semaphore, ShaderModule: destroy_shader_module,
+    Sampler: destroy_sampler, Semaphore: destroy_semaphore, ShaderModule: destroy_shader_module,
 }
 
 /// A handle that is destroyed when dropped.

@@ -77,7 +77,7 @@ impl Buffer {
     }
 }
 
-/// A two-dimensional image of one level and one layer.
+/// A two-dimensional image of one layer.
 pub(crate) struct Image {
     handle: Owned<vk::Image>,
     _memory: Memory,
@@ -90,15 +90,15 @@ impl Image {
         device: &Arc<Device>,
         name: &str,
         format: vk::Format,
-        extent: vk::Extent2D,
+        levels: &[vk::Extent2D],
         samples: vk::SampleCountFlags,
         usage: vk::ImageUsageFlags,
     ) -> crate::Result<Self> {
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
             .format(format)
-            .extent(extent.into())
-            .mip_levels(1)
+            .extent(levels[0].into())
+            .mip_levels(levels.len() as u32)
             .array_layers(1)
             .samples(samples)
             .usage(usage);

@@ -8,6 +8,7 @@ mod device;
 mod graveyard;
 mod memory;
 mod pipeline;
+mod sampled;
 
 pub(crate) use barrier::{Access, barrier};
 pub(crate) use descriptors::{StorageLayout, StorageSet};
@@ -15,3 +16,4 @@ pub(crate) use device::{Device, Owned};
 pub(crate) use graveyard::Graveyard;
 pub(crate) use memory::{Buffer, Image};
 pub(crate) use pipeline::{PassState, Shader, graphics_pipeline};
+pub(crate) use sampled::Sampled;

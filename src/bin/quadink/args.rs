@@ -4,13 +4,17 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use glam::{DMat3, DVec2};
+use quadink::ink::Material;
 use quadink::{Align, Color, Technique};
+
+use crate::render_ink::InkArgs;
 
 const EXAMPLES: &str = "\
 Examples:
   quadink
   quadink demo --scene anatomy --font MyFont.otf
   quadink render --text '⌀12 ±0.1' --size 64 -o label.png
+  quadink render --ink brick --text 'WET PAINT' --seed 3 -o wall.png
   quadink bench --scene page --size 16 --json";
 
 /// Exact, fast text on Vulkan, drawn from the font's own curves. With no command, opens the demo.
@@ -71,6 +75,13 @@ pub enum DemoScene {
     Cad,
     /// A site plan with a million labels
     Site,
+    /// Felt-tip on a sheet of paper
+    Paper,
+    /// Paint on a brick wall
+    #[value(alias = "ink")]
+    Brick,
+    /// A print on burlap
+    Burlap,
 }
 
 #[derive(Args)]
@@ -91,9 +102,9 @@ pub struct RenderArgs {
     /// Use only the named fonts, without the bundled one behind them
     #[arg(long)]
     pub no_fallback: bool,
-    /// Pixels to the em
-    #[arg(long, value_name = "PX", default_value = "48", value_parser = positive, allow_hyphen_values = true)]
-    pub size: f64,
+    /// Pixels to the em [default: 48, or 160 for ink]
+    #[arg(long, value_name = "PX", value_parser = positive, allow_hyphen_values = true)]
+    pub size: Option<f64>,
     /// The picture's size in pixels [default: fitted to the text]
     #[arg(long, value_name = "WxH", value_parser = canvas, allow_hyphen_values = true)]
     pub canvas: Option<[u32; 2]>,
@@ -115,15 +126,17 @@ pub struct RenderArgs {
     /// The distance between baselines [default: the font's own]
     #[arg(long, value_name = "EMS", value_parser = positive, allow_hyphen_values = true)]
     pub line_height: Option<f64>,
-    /// The colour of the text, as in CSS
-    #[arg(long, default_value = "black")]
-    pub color: Color,
+    /// The colour of the text, as in CSS [default: black]
+    #[arg(long)]
+    pub color: Option<Color>,
     /// The colour behind it, which may be transparent
     #[arg(long, value_name = "COLOR", default_value = "white")]
     pub background: Color,
     /// Force one way to draw, and warn of each glyph that could not take it
     #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
     pub technique: TechniqueArg,
+    #[command(flatten)]
+    pub ink: InkArgs,
 }
 
 #[derive(Args)]
@@ -172,6 +185,8 @@ pub enum BenchScene {
     Page,
     /// Labels on a site plan: the camera pans, and ten change their text each frame
     Labels,
+    /// The ink scene on brick, orbiting, beside the same with no ink and as a plain textured quad
+    Ink,
 }
 
 /// The library does not depend on clap, so its choices are mirrored here.
@@ -189,13 +204,14 @@ macro_rules! mirror {
 }
 
 mirror!(TechniqueArg, Technique: Auto, Mesh, Cells, Table);
+mirror!(MaterialArg, Material: Paper, Brick, Burlap);
 mirror!(AlignArg, Align: Left, Center, Right);
 
-fn finite(text: &str) -> Result<f64, &'static str> {
+pub fn finite(text: &str) -> Result<f64, &'static str> {
     text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or("expected a number")
 }
 
-fn positive(text: &str) -> Result<f64, &'static str> {
+pub fn positive(text: &str) -> Result<f64, &'static str> {
     finite(text).ok().filter(|&number| number > 0.0).ok_or("expected a positive number")
 }
 
@@ -204,7 +220,7 @@ fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
     numbers.ok().and_then(|all| all.try_into().ok()).ok_or(format!("expected {N} numbers with commas between"))
 }
 
-fn point(text: &str) -> Result<DVec2, String> {
+pub fn point(text: &str) -> Result<DVec2, String> {
     numbers(text).map(DVec2::from)
 }
 

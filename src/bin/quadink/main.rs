@@ -4,8 +4,11 @@ mod args;
 mod bench;
 mod demo;
 mod files;
+mod look;
+mod orbit;
 mod picture;
 mod render;
+mod render_ink;
 mod session;
 mod site_plan;
 

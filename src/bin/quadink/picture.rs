@@ -44,7 +44,8 @@ pub fn draw(
             let part = Rect { x, y, width: tile[0].min(width - x), height: tile[1].min(height - y) };
             let cameras: Vec<_> = layers.iter().map(|(_, camera)| camera.tile(part)).collect();
             let layers: Vec<Layer> = layers.iter().map(|(scene, _)| *scene).zip(&cameras).collect();
-            reports.push(canvas.draw(backdrop.clone(), &layers)?);
+            let pages = backdrop.pages.iter().map(|(page, camera)| (page.clone(), camera.tile(part))).collect();
+            reports.push(canvas.draw(Backdrop { pages, ..backdrop.clone() }, &layers)?);
             band.push((part.width as usize, canvas.read()?));
         }
         for row in 0..tile[1].min(height - y) {

@@ -4,14 +4,17 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 use glam::{DMat3, DVec2};
-use quadink::{Bounds, Camera, Font, Fonts, Label, Scene, Technique};
+use quadink::standalone::Backdrop;
+use quadink::{Bounds, Camera, Color, Font, Fonts, Label, Scene, Technique};
 
 use crate::args::RenderArgs;
+use crate::look::Look;
 use crate::session::{Session, note_if_software};
-use crate::{files, picture, say};
+use crate::{files, picture, render_ink, say};
 
 /// The room around fitted text, in ems.
 const PADDING: f64 = 0.25;
+const INK_PADDING: f64 = 0.7;
 
 pub fn run(args: &RenderArgs, session: &Session) -> Result<()> {
     files::check_png_name(&args.output)?;
@@ -19,18 +22,28 @@ pub fn run(args: &RenderArgs, session: &Session) -> Result<()> {
         Some(path) => files::text(path)?,
         None => args.text.clone().unwrap_or_default(),
     };
-    let mut scene = Scene::new(fonts(args)?);
+    let look = args.ink.look()?;
+    let mut scene = Scene::new(fonts(args, look.as_ref())?);
     scene.set_technique(args.technique.into());
-    let mut label = Label::new(text.as_str()).size(args.size).color(args.color).align(args.align.into());
-    (label.wrap, label.line_height) = (args.wrap, args.line_height);
+    let em = args.size.unwrap_or(if look.is_some() { 160.0 } else { 48.0 });
+    let color = args.color.or(look.as_ref().map(|look| look.color)).unwrap_or(Color::BLACK);
+    let mut label = Label::new(text.as_str()).size(em).color(color).align(args.align.into());
+    (label.wrap, label.line_height) = (args.wrap, args.line_height.or(look.as_ref().map(|look| look.line_height)));
     let label = scene.add(label)?;
     let measures = scene.measure(label)?;
-    let (pixels_from_text, size) = frame(args, measures.ink.union(measures.block))?;
+    let padding = em * if look.is_some() { INK_PADDING } else { PADDING };
+    let (pixels_from_text, size) = frame(args, measures.ink.union(measures.block), padding.max(1.0).ceil())?;
     picture::check_size(size)?;
 
     let camera = Camera::projective(pixels_from_text, size);
-    let ((png, tiles), device) =
-        session.headless(|gpu| picture::draw(gpu, size, &args.background.into(), &[(&scene, &camera)]))?;
+    let (mut backdrop, mut layers) = (Backdrop::from(args.background), Vec::new());
+    match &look {
+        Some(look) => {
+            backdrop.pages.push(render_ink::page(args, look, scene.get(label)?, scene.fonts(), pixels_from_text, size)?)
+        }
+        None => layers.push((&scene, &camera)),
+    }
+    let ((png, tiles), device) = session.headless(|gpu| picture::draw(gpu, size, &backdrop, &layers))?;
     files::write(&args.output, &png)?;
 
     let views = || tiles.iter().flat_map(|tile| &tile.views);
@@ -47,7 +60,7 @@ pub fn run(args: &RenderArgs, session: &Session) -> Result<()> {
     if views().any(|view| view.stats.stand_ins > 0) {
         say("warning: the glyphs did not all fit in GPU memory, and some were drawn coarsely");
     }
-    if views().all(|view| view.stats.glyphs() + view.stats.bars == 0) && !measures.ink.is_empty() {
+    if look.is_none() && views().all(|view| view.stats.glyphs() + view.stats.bars == 0) && !measures.ink.is_empty() {
         say("warning: none of the text can be seen on the canvas");
     }
     Ok(())
@@ -57,8 +70,8 @@ fn describe(character: char) -> String {
     format!("{character:?} (U+{:04X})", u32::from(character))
 }
 
-fn fonts(args: &RenderArgs) -> Result<Fonts> {
-    let Some((first, rest)) = args.font.split_first() else { return Ok(Fonts::default()) };
+fn fonts(args: &RenderArgs, look: Option<&Look>) -> Result<Fonts> {
+    let Some((first, rest)) = args.font.split_first() else { return Ok(look.map(Look::fonts).unwrap_or_default()) };
     let named = rest
         .iter()
         .try_fold(Fonts::from(files::font(first)?), |all, name| files::font(name).map(|font| all.or(font)))?;
@@ -66,8 +79,7 @@ fn fonts(args: &RenderArgs) -> Result<Fonts> {
 }
 
 /// The map from the label's plane to pixels, and the size of the canvas, for text that takes up `extent`.
-fn frame(args: &RenderArgs, extent: Bounds) -> Result<(DMat3, [u32; 2])> {
-    let padding = (PADDING * args.size).max(1.0).ceil();
+fn frame(args: &RenderArgs, extent: Bounds, padding: f64) -> Result<(DMat3, [u32; 2])> {
     let turned = DMat3::from_scale(DVec2::new(1.0, -1.0)) * DMat3::from_angle(args.rotate.to_radians());
     let mapped = |map: DMat3| extent.corners().map(|corner| map * corner.extend(1.0));
     let box_of = |map: DMat3| Bounds::around(mapped(map).map(|corner| corner.truncate() / corner.z));

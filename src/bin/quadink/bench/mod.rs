@@ -1,5 +1,6 @@
 //! `quadink bench`: frame times, offscreen.
 
+mod ink;
 mod labels;
 mod page;
 
@@ -35,6 +36,7 @@ pub fn run(args: &BenchArgs, session: &Session) -> Result<()> {
     scene.set_technique(args.technique.into());
     let started = Instant::now();
     let mut animate = match args.scene {
+        BenchScene::Ink => return ink::run(args, session),
         BenchScene::Page => page::set_up(&mut scene, args)?,
         BenchScene::Labels => labels::set_up(&mut scene, args)?,
     };
@@ -53,7 +55,7 @@ pub fn run(args: &BenchArgs, session: &Session) -> Result<()> {
         (-WARM_UP..args.frames as i32).map(frame).collect::<Result<Vec<Sample>>>()
     })?;
     note_if_software(&device);
-    print(args, &device.name, [set_up, samples[0].frame], &samples[WARM_UP as usize..])
+    print(args, &summary(&device.name, set_up, &samples))
 }
 
 fn median<T: Ord>(values: impl Iterator<Item = T>) -> Option<T> {
@@ -62,11 +64,16 @@ fn median<T: Ord>(values: impl Iterator<Item = T>) -> Option<T> {
     (!values.is_empty()).then(|| values.swap_remove(values.len() / 2))
 }
 
-fn print(args: &BenchArgs, device: &str, [set_up, first_frame]: [Duration; 2], samples: &[Sample]) -> Result<()> {
-    let in_ms = |time: Duration| time.as_micros() as f64 / 1000.0;
+fn in_ms(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}
+
+/// `samples` start with the warm-up's.
+fn summary(device: &str, set_up: Duration, samples: &[Sample]) -> serde_json::Value {
+    let (first_frame, samples) = (samples[0].frame, &samples[WARM_UP as usize..]);
     let time = |of: fn(&Sample) -> Option<Duration>| median(samples.iter().filter_map(of)).map(in_ms);
     let count = |of: fn(&Stats) -> usize| median(samples.iter().map(|sample| of(&sample.stats)));
-    let results = serde_json::json!({
+    serde_json::json!({
         "device": device,
         "frames": samples.len(),
         "glyphs": count(Stats::glyphs),
@@ -84,7 +91,10 @@ fn print(args: &BenchArgs, device: &str, [set_up, first_frame]: [Duration; 2], s
         "frame_ms": time(|sample| Some(sample.frame)),
         "cpu_ms": time(|sample| Some(sample.cpu)),
         "gpu_ms": time(|sample| sample.gpu),
-    });
+    })
+}
+
+fn print(args: &BenchArgs, results: &serde_json::Value) -> Result<()> {
     let mut out = std::io::stdout().lock();
     if args.json {
         writeln!(out, "{results}")?;

@@ -9,8 +9,8 @@ use quadink::standalone::{Gpu, Model};
 use quadink::{Camera, Color, Fonts, Label, LabelId, LaidOut, Result, Scene, TargetInfo};
 
 use super::dimensions;
-use super::orbit::Orbit;
 use super::part::Part;
+use crate::orbit::Orbit;
 use crate::site_plan::{CENTER, SitePlan};
 
 const SITE_LABELS: usize = 1_000_000;

@@ -15,6 +15,9 @@ fn help(scene: DemoScene) -> impl Iterator<Item = (&'static str, &'static str)> 
     let own: &[(&str, &str)] = match scene {
         DemoScene::Cad => &[("Click", "select"), ("Drag", "orbit"), ("Right drag", "pan")],
         DemoScene::Site => &[("Click", "select"), ("Drag", "pan"), ("Right drag", "tilt")],
+        DemoScene::Paper | DemoScene::Brick | DemoScene::Burlap => {
+            &[("← →", "material"), ("Type", "words"), ("Enter", "write"), ("Drag", "orbit"), ("Right drag", "light")]
+        }
         _ => &[("Type", "to change the words"), ("F3", "highlight"), ("Drag", "pan"), ("Right drag", "tilt")],
     };
     let common = [("Wheel", "zoom"), ("Home", "reset"), ("F1", "hide"), ("F2", "technique"), ("Drop", "a font file")];

@@ -3,8 +3,9 @@
 mod anatomy;
 mod drawing;
 mod hud;
-mod orbit;
+mod inked;
 mod page;
+mod panel;
 mod sheet;
 mod specimen;
 mod state;

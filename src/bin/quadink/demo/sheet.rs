@@ -3,6 +3,8 @@
 use glam::{DVec2, DVec3};
 use quadink::{Anchor, Bounds, Color, Font, Fonts, Label, Result, Scene, Shape};
 
+use crate::orbit::Orbit;
+
 /// A scene is composed on a sheet of this size, with y running down from its top left corner.
 pub const SHEET: DVec2 = DVec2::new(1280.0, 756.0);
 pub const MARGIN: f64 = 64.0;
@@ -16,6 +18,12 @@ pub const BLUE: Color = Color::hex(0x1d_5c_a8);
 /// The world has y up.
 pub fn world(on_sheet: DVec2) -> DVec3 {
     DVec3::new(on_sheet.x, -on_sheet.y, 0.0)
+}
+
+/// The camera that shows the whole sheet.
+pub fn home() -> Orbit {
+    let window: DVec2 = super::WINDOW.map(f64::from).into();
+    Orbit::over(world(window / 2.0).truncate(), window)
 }
 
 pub struct Kit {

@@ -4,16 +4,21 @@ use std::path::Path;
 
 use clap::ValueEnum;
 use glam::{DMat3, DVec2};
+use quadink::ink::Material;
 use quadink::standalone::{Backdrop, Layer, Report};
 use quadink::{Camera, Font, Fonts, Result, Scene, Technique};
 
 use super::drawing::Drawing;
 use super::hud::{self, Status};
-use super::orbit::Orbit;
-use super::sheet::{Kit, PAPER, Sheet};
+use super::inked::Inked;
+use super::panel::{self, Control};
+use super::sheet::{self, Kit, PAPER, Sheet};
 use super::{anatomy, page, specimen};
 use crate::args::DemoScene;
+use crate::orbit::Orbit;
 
+const MATERIALS: [(DemoScene, Material); 3] =
+    [(DemoScene::Paper, Material::Paper), (DemoScene::Brick, Material::Brick), (DemoScene::Burlap, Material::Burlap)];
 const MAX_TYPED: usize = 2000;
 
 /// Everything that the sheet follows from, but the fonts.
@@ -37,8 +42,11 @@ pub struct Demo {
     notice: Option<String>,
     wanted: Composition,
     composed: Option<Composition>,
-    /// The sheet's two scenes are empty while there is a drawing.
+    /// The sheet's two scenes are empty while there is a drawing or ink.
     drawing: Option<Drawing>,
+    inked: Option<Inked>,
+    /// The control that the pointer was pressed on.
+    grabbed: Option<Control>,
     subject: Scene,
     marks: Scene,
     hud: Scene,
@@ -48,7 +56,7 @@ pub struct Demo {
 
 impl Demo {
     pub fn new(scene: DemoScene, font: Option<Font>) -> Result<Self> {
-        let orbit = Orbit::over_sheet();
+        let orbit = sheet::home();
         let mut demo = Self {
             orbit,
             shows_help: true,
@@ -60,6 +68,8 @@ impl Demo {
             wanted: Composition { scene, typed: None, highlighted: false, pixel: None },
             composed: None,
             drawing: None,
+            inked: None,
+            grabbed: None,
             subject: Scene::default(),
             marks: Scene::default(),
             hud: Scene::default(),
@@ -81,8 +91,11 @@ impl Demo {
         self.drawing = match self.wanted.scene {
             DemoScene::Cad => Some(Drawing::of_part(fonts)?),
             DemoScene::Site => Some(Drawing::of_site(fonts)),
-            DemoScene::Specimen | DemoScene::Page | DemoScene::Anatomy => None,
+            _ => None,
         };
+        let material = MATERIALS.iter().find(|(scene, _)| *scene == self.wanted.scene);
+        let fonts = self.font.as_ref().map(|_| self.kit.roman.clone());
+        self.inked = material.map(|&(_, material)| Inked::new(material, fonts)).transpose()?;
         Ok(())
     }
 
@@ -93,17 +106,65 @@ impl Demo {
 
     pub fn reset_view(&mut self) {
         let size = self.orbit.size;
-        self.orbit = self.drawing.as_ref().map_or_else(Orbit::over_sheet, |drawing| drawing.home);
+        self.orbit = self
+            .drawing
+            .as_ref()
+            .map(|drawing| drawing.home)
+            .or(self.inked.as_ref().map(|inked| inked.look.home()))
+            .unwrap_or_else(sheet::home);
         (self.orbit.size, self.notice) = (size, None);
     }
 
-    /// Whether a plain drag orbits, and a right drag pans.
-    pub fn shows_part(&self) -> bool {
-        self.wanted.scene == DemoScene::Cad
+    /// A drag with the main button or, if `is_other`, with the right button or Shift.
+    pub fn drag(&mut self, from: DVec2, to: DVec2, is_other: bool) {
+        match (&mut self.inked, self.grabbed) {
+            (Some(inked), Some(Control::Slider(slider))) => {
+                panel::slide(&mut inked.page, slider, to.x / self.cameras[0].scale_factor)
+            }
+            (_, Some(_)) => {}
+            (Some(inked), None) if is_other => inked.move_light((to - from) / self.orbit.extent().y),
+            (Some(_), None) => self.orbit.swing(to - from),
+            (None, None) if is_other != (self.wanted.scene == DemoScene::Cad) => self.orbit.swing(to - from),
+            (None, None) => self.orbit.pan(from, to),
+        }
+    }
+
+    /// An arrow key, as the drag that it stands for. With ink, left and right change the material.
+    pub fn arrow(&mut self, drag: DVec2, is_other: bool) -> Result<()> {
+        if self.inked.is_some() && drag.y == 0.0 && !is_other {
+            return self.work(if drag.x > 0.0 { Control::Previous } else { Control::Next });
+        }
+        self.drag(self.orbit.extent() / 2.0, self.orbit.extent() / 2.0 + drag, is_other);
+        Ok(())
+    }
+
+    /// The main button goes down at `cursor`, or with `None` comes up.
+    pub fn press(&mut self, cursor: Option<DVec2>) -> Result<()> {
+        let point = cursor.filter(|_| self.inked.is_some() && self.shows_help);
+        self.grabbed = point.and_then(|point| panel::control_at(point / self.cameras[0].scale_factor));
+        if let Some((control, point)) = self.grabbed.zip(point) {
+            self.work(control)?;
+            self.drag(point, point, false);
+        }
+        Ok(())
+    }
+
+    pub fn work(&mut self, control: Control) -> Result<()> {
+        let current = MATERIALS.iter().position(|(scene, _)| *scene == self.wanted.scene).unwrap_or(0);
+        match control {
+            Control::Previous => self.open(MATERIALS[(current + 2) % 3].0)?,
+            Control::Next => self.open(MATERIALS[(current + 1) % 3].0)?,
+            Control::Play => self.inked.iter_mut().for_each(Inked::play),
+            Control::Slider(_) => {}
+        }
+        Ok(())
     }
 
     /// Returns whether the picture has changed.
     pub fn hover(&mut self, cursor: DVec2) -> Result<bool> {
+        if let Some(inked) = &mut self.inked {
+            return Ok(inked.point_at(self.orbit.point_under(cursor)));
+        }
         self.drawing.as_mut().map_or(Ok(false), |drawing| drawing.hover(&self.cameras[0], cursor))
     }
 
@@ -114,8 +175,9 @@ impl Demo {
         Ok(())
     }
 
-    pub fn is_loading(&self) -> bool {
-        self.drawing.as_ref().is_some_and(Drawing::is_loading)
+    /// Whether the picture is changing by itself.
+    pub fn is_moving(&self) -> bool {
+        self.drawing.as_ref().is_some_and(Drawing::is_loading) || self.inked.as_ref().is_some_and(Inked::is_moving)
     }
 
     pub fn finish_loading(&mut self) -> Result<()> {
@@ -170,7 +232,7 @@ impl Demo {
             DemoScene::Specimen => specimen::WORDS,
             DemoScene::Page => page::WORDS,
             DemoScene::Anatomy => anatomy::WORDS,
-            DemoScene::Cad | DemoScene::Site => "",
+            _ => self.inked.as_ref().map_or("", |inked| inked.look.words),
         })
     }
 
@@ -180,7 +242,7 @@ impl Demo {
             DemoScene::Specimen => specimen::compose(&mut sheet, self.words())?,
             DemoScene::Page => page::compose(&mut sheet, self.words())?,
             DemoScene::Anatomy => anatomy::compose(&mut sheet, self.words(), self.wanted.pixel.unwrap_or(1.0))?,
-            DemoScene::Cad | DemoScene::Site => {}
+            _ => {}
         }
         (self.subject, self.marks) = (sheet.subject, sheet.marks);
         for id in self.subject.ids().collect::<Vec<_>>() {
@@ -215,11 +277,21 @@ impl Demo {
             notice: self.notice.as_deref(),
         };
         self.hud = hud::compose(&self.kit, self.orbit.extent() / density, &status)?;
+        let words = self.words().to_owned();
+        if let Some(inked) = &mut self.inked {
+            inked.update(&words)?;
+            panel::compose(&mut self.hud, &self.kit, &mut inked.page)?;
+        }
         Ok(())
     }
 
     pub fn backdrop(&self) -> Backdrop {
-        Backdrop { color: PAPER, model: self.drawing.as_ref().and_then(|drawing| drawing.model(&self.cameras[0])) }
+        let pages = self.inked.as_ref().map(|inked| inked.pages(&self.cameras[0])).unwrap_or_default();
+        Backdrop {
+            color: if pages.is_empty() { PAPER } else { sheet::INK },
+            pages,
+            model: self.drawing.as_ref().and_then(|drawing| drawing.model(&self.cameras[0])),
+        }
     }
 
     pub fn layers(&self) -> Vec<Layer<'_>> {

@@ -1,5 +1,6 @@
 //! The demo's window: events in, frames out. It draws only when something has changed.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -7,11 +8,12 @@ use glam::DVec2;
 use quadink::standalone::Presenter;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::{Ime, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event::{Ime, KeyEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::{Key, ModifiersState, NamedKey};
 use winit::window::{Window, WindowId};
 
+use super::panel::Control;
 use super::state::Demo;
 use crate::session::{Session, note_if_software};
 
@@ -32,6 +34,7 @@ struct App<'a> {
     cursor: DVec2,
     /// The button that is down, and where it was pressed.
     held: Option<(MouseButton, DVec2)>,
+    fingers: HashMap<u64, DVec2>,
     modifiers: ModifiersState,
     outcome: Result<()>,
 }
@@ -45,6 +48,7 @@ pub fn run(events: EventLoop<()>, demo: Demo, frames: Option<u32>, session: &Ses
         settling: SETTLING_FRAMES,
         cursor: DVec2::ZERO,
         held: None,
+        fingers: HashMap::new(),
         modifiers: ModifiersState::empty(),
         outcome: Ok(()),
     };
@@ -76,7 +80,7 @@ impl App<'_> {
         }
         match self.frames_left {
             Some(0) => events.exit(),
-            None if self.settling == 0 && !self.demo.is_loading() => {}
+            None if self.settling == 0 && !self.demo.is_moving() => {}
             _ => presenter.window().request_redraw(),
         }
         Ok(())
@@ -87,6 +91,7 @@ impl App<'_> {
         match event {
             WindowEvent::CloseRequested => events.exit(),
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => {}
+            WindowEvent::Touch(touch) => self.touch(touch)?,
             WindowEvent::DroppedFile(path) => self.demo.load_font(&path)?,
             WindowEvent::Ime(Ime::Commit(text)) => self.demo.type_text(&text),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() => {
@@ -105,14 +110,15 @@ impl App<'_> {
             WindowEvent::CursorMoved { position, .. } => {
                 let from = std::mem::replace(&mut self.cursor, DVec2::new(position.x, position.y));
                 let Some((button, _)) = self.held else { return Ok(self.demo.hover(self.cursor)?) };
-                self.drag(from, self.cursor, (button == MouseButton::Right) != self.demo.shows_part());
+                self.demo.drag(from, self.cursor, button == MouseButton::Right || self.modifiers.shift_key());
             }
             WindowEvent::MouseInput { state, button, .. } => {
+                self.demo.press((state.is_pressed() && button == MouseButton::Left).then_some(self.cursor))?;
                 match std::mem::replace(&mut self.held, state.is_pressed().then_some((button, self.cursor))) {
                     Some((MouseButton::Left, pressed)) if pressed.distance(self.cursor) < CLICK_SLOP => {
                         self.demo.click()?
                     }
-                    _ => return Ok(false),
+                    _ => {}
                 }
             }
             WindowEvent::ModifiersChanged(modifiers) => {
@@ -124,12 +130,25 @@ impl App<'_> {
         Ok(true)
     }
 
-    fn drag(&mut self, from: DVec2, to: DVec2, tilts: bool) {
-        if tilts || self.modifiers.shift_key() {
-            self.demo.orbit.swing(to - from)
-        } else {
-            self.demo.orbit.pan(from, to)
+    /// One finger drags, and two pinch.
+    fn touch(&mut self, touch: Touch) -> Result<()> {
+        let to = DVec2::new(touch.location.x, touch.location.y);
+        let from = self.fingers.insert(touch.id, to).unwrap_or(to);
+        let other = self.fingers.iter().find(|&(&id, _)| id != touch.id).map(|(_, &at)| at);
+        match (touch.phase, other) {
+            (TouchPhase::Started, _) => self.demo.press(other.is_none().then_some(to))?,
+            (TouchPhase::Moved, None) => self.demo.drag(from, to, false),
+            (TouchPhase::Moved, Some(other)) => {
+                self.demo
+                    .orbit
+                    .zoom_about(to.midpoint(other), to.distance(other).max(1.0) / from.distance(other).max(1.0));
+            }
+            (TouchPhase::Ended | TouchPhase::Cancelled, _) => {
+                self.fingers.remove(&touch.id);
+                self.demo.press(None)?;
+            }
         }
+        Ok(())
     }
 
     fn press(&mut self, key: &KeyEvent, events: &ActiveEventLoop) -> Result<()> {
@@ -137,6 +156,7 @@ impl App<'_> {
         match key.logical_key {
             Key::Named(NamedKey::Escape) => events.exit(),
             Key::Named(NamedKey::Tab) => self.demo.next_scene()?,
+            Key::Named(NamedKey::Enter) => self.demo.work(Control::Play)?,
             Key::Named(NamedKey::Home) => self.demo.reset_view(),
             Key::Named(NamedKey::F1) => self.demo.shows_help ^= true,
             Key::Named(NamedKey::F2) => self.demo.next_technique(),
@@ -144,10 +164,10 @@ impl App<'_> {
             Key::Named(NamedKey::Backspace) => self.demo.backspace(),
             Key::Named(NamedKey::PageUp) => self.demo.orbit.zoom_about(middle, ZOOM_PER_NOTCH),
             Key::Named(NamedKey::PageDown) => self.demo.orbit.zoom_about(middle, 1.0 / ZOOM_PER_NOTCH),
-            Key::Named(NamedKey::ArrowLeft) => self.drag(middle, middle + DVec2::X * STEP, false),
-            Key::Named(NamedKey::ArrowRight) => self.drag(middle, middle - DVec2::X * STEP, false),
-            Key::Named(NamedKey::ArrowUp) => self.drag(middle, middle + DVec2::Y * STEP, false),
-            Key::Named(NamedKey::ArrowDown) => self.drag(middle, middle - DVec2::Y * STEP, false),
+            Key::Named(NamedKey::ArrowLeft) => self.demo.arrow(DVec2::X * STEP, self.modifiers.shift_key())?,
+            Key::Named(NamedKey::ArrowRight) => self.demo.arrow(DVec2::X * -STEP, self.modifiers.shift_key())?,
+            Key::Named(NamedKey::ArrowUp) => self.demo.arrow(DVec2::Y * STEP, self.modifiers.shift_key())?,
+            Key::Named(NamedKey::ArrowDown) => self.demo.arrow(DVec2::Y * -STEP, self.modifiers.shift_key())?,
             _ => self.demo.type_text(key.text.as_deref().unwrap_or_default()),
         }
         Ok(())

@@ -3,8 +3,6 @@
 use glam::{DMat4, DVec2, DVec3, Vec4Swizzles, dcamera};
 use quadink::Camera;
 
-use super::sheet::world;
-
 const FIELD_OF_VIEW: f64 = 0.7;
 const ZOOMS: std::ops::RangeInclusive<f64> = 0.002..=2.0e6;
 /// Just short of edge on, in radians.
@@ -27,12 +25,7 @@ pub struct Orbit {
 impl Orbit {
     /// Looks straight down on something of this size.
     pub fn over(focus: DVec2, subject: DVec2) -> Self {
-        Self { focus, zoom: 1.0, tilt: 0.0, turn: 0.0, subject, size: super::WINDOW }
-    }
-
-    pub fn over_sheet() -> Self {
-        let window: DVec2 = super::WINDOW.map(f64::from).into();
-        Self::over(world(window / 2.0).truncate(), window)
+        Self { focus, zoom: 1.0, tilt: 0.0, turn: 0.0, subject, size: subject.ceil().max(DVec2::ONE).as_uvec2().into() }
     }
 
     pub fn tilted(self, tilt: f64, turn: f64) -> Self {
@@ -72,6 +65,10 @@ impl Orbit {
         (point.z * matrix.w_axis.w > 0.05).then(|| point.truncate() / point.z)
     }
 
+    pub fn point_under(&self, pixel: DVec2) -> Option<DVec2> {
+        Some(self.focus + self.under(pixel)?)
+    }
+
     /// Drags the point under `from` to `to`.
     pub fn pan(&mut self, from: DVec2, to: DVec2) {
         if let (Some(from), Some(to)) = (self.under(from), self.under(to)) {
@@ -96,7 +93,8 @@ impl Orbit {
 
 #[test]
 fn the_point_under_the_cursor_stays_there_through_a_deep_tilted_zoom() {
-    let (mut orbit, cursor) = (Orbit::over_sheet(), DVec2::new(900.0, 520.0));
+    let (mut orbit, cursor) =
+        (Orbit::over(DVec2::new(640.0, -400.0), DVec2::new(1280.0, 800.0)), DVec2::new(900.0, 520.0));
     orbit.swing(DVec2::new(130.0, -240.0));
     let point = (orbit.focus + orbit.under(cursor).unwrap()).extend(0.0);
     (0..60).for_each(|_| orbit.zoom_about(cursor, 1.2));
