@@ -51,9 +51,9 @@ float unwritten(vec2 at) {
 vec3 environment(vec3 direction) {
     vec3 sideways = normalize(vec3(-page.light.y, page.light.x, 1e-4));
     vec2 on_window = abs(vec2(dot(direction, sideways), dot(direction, cross(page.light, sideways))));
-    vec2 panes = smoothstep(0.5, 0.42, on_window) * smoothstep(0.01, 0.035, on_window);
+    vec2 panes = smoothstep(0.3, 0.2, on_window) * smoothstep(0.005, 0.03, on_window);
     float window = panes.x * panes.y * step(0.0, dot(direction, page.light));
-    return 14.0 * window * page.light_color + page.ambient * (1.5 + 3.5 * smoothstep(-0.3, 0.7, direction.y));
+    return 11.0 * window * page.light_color + page.ambient * (0.3 + 2.2 * smoothstep(-0.3, 0.7, direction.y));
 }
 
 // The share of a pixel, `width` wide, in which a distance is negative.
@@ -95,11 +95,11 @@ void main() {
     float frayed = edge - fray * page.wick * (2.0 * spot.hold - 1.2) + fray * page.feather * (0.9 * slow.w + 0.5 * slow.z);
     vec3 layers = frayed + fray * page.feather * (vec3(0.7 * fine.x + 0.4 * fine.y, fine.y + 0.5 * fine.z, 1.2 * fine.z + fine.w - 0.5));
     // What the noise loses to a large pixel comes back as softness.
-    float soft = width + fray * (page.feather * (0.25 + 1.2 * smoothstep(0.004, 0.06, pixel)) + 0.3 * page.wick);
+    float soft = width + fray * (page.feather * (0.25 + 1.2 * smoothstep(0.004, 0.06, pixel)) + 0.45 * page.wick);
     float coverage = 0.45 * inside(layers.x, soft) + 0.35 * inside(layers.y, soft) + 0.2 * inside(layers.z, soft);
 
     // Where the ink runs thin it reaches only what stands proud, and it stays darker where it pools at an edge.
-    float thin = page.absorption * smoothstep(-0.5, 1.2, 0.75 * slow.y + 0.55 * slow.z + 0.35 * slow.w + 0.3 * fine.x + 0.25 * fine.z);
+    float thin = page.absorption * smoothstep(-0.7, 1.0, 0.75 * slow.y + 0.55 * slow.z + 0.35 * slow.w + 0.3 * fine.x + 0.25 * fine.z);
     thin *= fray * (0.55 + 0.45 * smoothstep(0.0, -0.02, frayed));
     float bare = 1.0 - smoothstep(0.0, 0.9, spot.hold);
     coverage *= (1.0 - fray * page.skip * bare) * (1.0 - thin * (0.6 + 0.4 * bare + 0.35 * fine.w + 0.25 * fine.y)) * v_color.a;
@@ -117,20 +117,20 @@ void main() {
     float wet = clamp(page.wetness * (1.6 - 0.6 * smoothstep(-0.04, 0.0, edge)) - (1.0 - page.wetness) * 0.3 * (slow.z + 1.0), 0.0, 1.0);
     float brightness = dot(spot.color, vec3(0.3, 0.5, 0.2));
     vec3 paint = v_color.rgb * (0.5 + 0.5 * smoothstep(0.25, 0.75, spot.height)) * (0.84 + 0.16 * smoothstep(0.0, 0.2, brightness));
-    spot.color = mix(v_color.rgb * spot.color * 1.15, paint, page.opacity) * (1.0 - 0.25 * wet);
+    spot.color = mix(v_color.rgb * spot.color, paint, page.opacity) * (1.0 - 0.25 * wet);
     spot.shine += 0.06 * page.opacity;
     vec3 lit = shade(spot, page.shininess);
     if (wet > 0.0) {
         // The film smooths the surface, and rounds off at its edge.
         float rim = clamp(1.0 + edge / max(2.0 * BEVEL, width), 0.0, 1.0);
-        vec3 film = normalize(vec3(0.3 * spot.normal.xy + 0.75 * outward * rim * rim * min(BEVEL / width, 1.0) + 0.06 * slow.zw, 1.0));
-        float fresnel = 0.05 + 0.95 * pow(1.0 - clamp(dot(film, spot.view), 0.0, 1.0), 5.0);
+        vec3 film = normalize(vec3(0.4 * spot.normal.xy + 0.7 * outward * rim * min(BEVEL / width, 1.0) + 0.05 * (slow.zw + fine.xy), 1.0));
+        float fresnel = 0.045 + 0.955 * pow(1.0 - clamp(dot(film, spot.view), 0.0, 1.0), 5.0);
         lit = mix(lit, environment(reflect(-spot.view, film)), fresnel * wet);
     }
 
     vec3 halo = vec3(0.0);
     if (page.glow > 0.0) {
-        lit += page.glow * (1.6 * v_color.rgb + 0.45 * smoothstep(0.0, -0.04, edge));
+        lit += page.glow * (1.1 * v_color.rgb + 0.3 * smoothstep(0.0, -0.04, edge));
         float beyond = max(edge, 0.0) / (page.reach - max(page.spread, 0.0));
         halo = v_color.rgb * page.glow * v_color.a * fray * exp2(-4.5 * beyond) * smoothstep(1.0, 0.3, beyond) * (0.25 + 1.5 * brightness);
     }

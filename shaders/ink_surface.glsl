@@ -79,9 +79,10 @@ Spot look_at(vec2 point, vec2 dx, vec2 dy) {
     // Between the footprint's length, which would blur a slanting view, and its width, which would sparkle.
     float area = abs(dx.x * dy.y - dx.y * dy.x);
     spot.pixel = sqrt(mix(area, max(dot(dx, dx), dot(dy, dy)), 0.4));
-    float level = log2(spot.pixel * page.texels_per_unit);
-    // One level is half the work of two, and enough to find a height.
+    float level = log2(spot.pixel * page.texels_per_unit) - 0.3;
+    // One level is half the work of two, and enough to find a height. The rest blends two only near their border.
     float one_level = max(round(level), 0.0);
+    float map_level = floor(level) + clamp(3.0 * fract(level) - 1.0, 0.0, 1.0);
 
     vec2 uv = point * page.maps_per_unit + 0.5;
     vec4 slow = vec4(0.0);
@@ -95,16 +96,16 @@ Spot look_at(vec2 point, vec2 dx, vec2 dy) {
     vec2 parallax = spot.view.xy / max(spot.view.z, 0.25) * page.relief * page.displacement;
     float reach = length(parallax) / spot.pixel;
     vec2 shift = vec2(0.0);
-    if (reach > 2.0) {
+    if (reach > 3.0) {
         // Looking half way down first finds the wall of a hollow, and not the floor that it hides.
         vec2 midway = place.uv - 0.22 * parallax * page.maps_per_unit * place.flip;
-        shift = parallax * (textureLod(relief_map, midway, one_level).z - FACE) * smoothstep(2.0, 4.0, reach) * 0.8;
+        shift = parallax * (textureLod(relief_map, midway, one_level).z - FACE) * smoothstep(3.0, 6.0, reach) * 0.8;
         place = place_on_maps(uv + shift * page.maps_per_unit);
     }
     spot.point = point + shift;
 
-    vec4 diffuse = textureLod(diffuse_map, place.uv, level);
-    vec4 relief = textureLod(relief_map, place.uv, level);
+    vec4 diffuse = textureLod(diffuse_map, place.uv, map_level);
+    vec4 relief = textureLod(relief_map, place.uv, map_level);
     vec2 tilt = (2.0 * relief.xy - 1.0) * place.flip;
     spot.color = diffuse.rgb * diffuse.rgb * (1.0 + page.stains * (0.6 * slow.x + 0.6 * slow.y + 0.4 * slow.z + 0.3 * slow.w));
     spot.shine = diffuse.a;
@@ -112,28 +113,37 @@ Spot look_at(vec2 point, vec2 dx, vec2 dy) {
     spot.hold = relief.w;
     // Tints fade out before a brick or a streak is as small as a pixel.
     float nearness = clamp(7.0 - level, 0.0, 1.0);
-    vec3 tint = place.chance.x * vec3(0.3, 0.3, 0.27) + place.chance.y * vec3(0.0, 0.13, 0.17);
+    vec3 tint = place.chance.x * vec3(0.27, 0.27, 0.24) + place.chance.y * vec3(0.0, 0.1, 0.16);
     spot.color *= 1.0 + tint * nearness * smoothstep(0.4, 0.55, relief.z);
     if (page.streaks > 0.0) {
-        spot.color *= 1.0 + page.streaks * clamp(5.5 - level, 0.0, 1.0) * 0.5 * (streak(53.0 * uv.x) + streak(31.0 * uv.y + 5000.0));
+        // Fine streaks and broad ones.
+        vec2 threads = vec2(43.0, 25.0) * uv + vec2(0.0, 5000.0);
+        float near = clamp(6.0 - level, 0.0, 1.0) * (streak(threads.x) + streak(threads.y));
+        float far = clamp(8.0 - level, 0.0, 1.0) * (streak(0.23 * threads.x + 0.3 * slow.y) + streak(0.23 * threads.y + 0.3 * slow.x));
+        spot.color *= 1.0 + page.streaks * (0.6 * near + 0.4 * far);
     }
     if (level < 0.0 && page.grain > 0.0) {
         // The maps have run out of detail.
         float scale = page.texels_per_unit / 90.0;
         vec4 grain = noise(spot.point * scale, spot.pixel * scale) * page.grain * min(-0.6 * level, 1.0);
-        tilt += 0.2 * grain.zw;
-        spot.color *= 1.0 + 0.14 * (grain.w + 0.6 * grain.z);
+        tilt += 0.26 * grain.zw;
+        spot.color *= 1.0 + 0.2 * (grain.w + 0.6 * grain.z);
         spot.hold = clamp(spot.hold + 0.8 * grain.w * spot.hold * (1.0 - spot.hold), 0.0, 1.0);
     }
     spot.normal = vec3(tilt, sqrt(max(1.0 - dot(tilt, tilt), 0.01)));
 
-    vec2 from_pool = (point - 0.35 * page.pool * page.light.xy) / page.pool;
-    spot.light = 1.0 / (1.0 + dot(from_pool, from_pool));
+    // The pool lies a little toward the light, and the middle of the surface gets exactly the light's colour.
+    vec2 pool = 0.35 * page.light.xy;
+    vec2 from_pool = point / page.pool - pool;
+    spot.light = (1.0 + dot(pool, pool)) / (1.0 + dot(from_pool, from_pool));
     // Ground that is higher, a little toward the light, casts a shadow.
     vec2 toward = page.light.xy / max(page.light.z, 0.3) * page.relief * 0.4;
-    if (page.relief * page.texels_per_unit > 4.0 && relief.z < FACE - 0.12) {
+    bool is_deep = page.relief * page.texels_per_unit > 4.0;
+    // From afar the hollows are averaged away, but their shade is not.
+    spot.light *= is_deep ? 1.0 - 0.2 * length(page.light.xy) * smoothstep(0.0, 3.5, level) : 1.0;
+    if (is_deep && relief.z < FACE - 0.12) {
         float blocker = textureLod(relief_map, place_on_maps(uv + (shift + toward) * page.maps_per_unit).uv, one_level).z;
-        spot.light *= 1.0 - 0.85 * smoothstep(0.12, 0.42, blocker - relief.z);
+        spot.light *= 1.0 - 0.92 * smoothstep(0.12, 0.36, blocker - relief.z);
     }
     return spot;
 }

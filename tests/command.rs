@@ -145,12 +145,37 @@ fn bad_input_gets_one_line_and_leaves_no_file() {
     refused(&mut render("--text=a -o absent/out.png"), "cannot write");
     refused(&mut render("--text=a -o out.jpg"), "PNG");
     refused(&mut render("-o out.png"), "--text");
+    refused(&mut render("--text=a -o out.png --glow=1"), "--ink");
+    let wide = tempfile::Builder::new().suffix(".png").tempfile().unwrap();
+    image::GrayImage::new(5000, 1).save(wide.path()).unwrap();
+    let maps =
+        [("absent.png", "No such file"), ("old.txt", "as a map"), (wide.path().to_str().unwrap(), "the limit is 4096")];
+    for (map, cause) in maps {
+        refused(&mut render(&format!("--text=a -o out.png --ink=paper --diffuse-map={map}")), cause);
+    }
+    refused(&mut render("--text=a -o out.png --ink=paper --glow=7"), "glow");
     refused(
         render("--text=a -o out.png").env("VK_ICD_FILENAMES", "absent.json").env_remove("VK_DRIVER_FILES"),
         "no Vulkan driver",
     );
     refused(render("--text=a -o out.png").env("VK_LAYER_PATH", "absent"), "validation layer");
     refused(quadink(folder.path()).args(["demo", "--frames=1"]), "no display");
+}
+
+#[test]
+fn the_same_seed_gives_the_same_ink_and_a_map_of_ones_own_is_used() {
+    let folder = tempfile::tempdir().unwrap();
+    let bytes = |args: &[&str]| {
+        render(folder.path(), &[&["--text=Ink", "--ink=brick", "--size=60"], args].concat());
+        std::fs::read(folder.path().join("out.png")).unwrap()
+    };
+    let first = bytes(&["--seed=4"]);
+    assert!(
+        bytes(&["--seed=4"]) == first && bytes(&["--seed=5"]) != first && bytes(&["--seed=4", "--time=2"]) != first
+    );
+    image::RgbImage::from_pixel(5, 3, [0, 200, 0].into()).save(folder.path().join("green.png")).unwrap();
+    let (pixels, ..) = render(folder.path(), &["--text=Ink", "--ink=paper", "--diffuse-map=green.png"]);
+    assert!(pixels[0][1] > 150 && pixels[0][2] < 40, "{:?}", pixels[0]);
 }
 
 #[test]
@@ -171,7 +196,7 @@ fn devices_are_listed_and_chosen_by_number() {
 #[test]
 fn with_no_display_each_scene_goes_to_a_named_png() {
     let folder = tempfile::tempdir().unwrap();
-    for scene in ["specimen", "page", "anatomy", "cad"] {
+    for scene in ["specimen", "page", "anatomy", "cad", "paper"] {
         let file = format!("quadink-{scene}.png");
         assert!(succeeded(quadink(folder.path()).args(["--scene", scene]).output().unwrap()).contains(&file));
         let (pixels, _) = read_png(&folder.path().join(file));

@@ -8,6 +8,7 @@ mod declutter;
 mod fonts;
 mod frames;
 mod hosts;
+mod ink;
 mod layout;
 mod outlines;
 #[path = "../examples/host/part.rs"]

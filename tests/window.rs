@@ -50,15 +50,21 @@ impl Screen {
     /// Waits until the count of pixels of a colour is one that `accepts`.
     #[track_caller]
     fn wait_for(&self, rgb: u32, accepts: impl Fn(usize) -> bool) {
+        self.wait_until(|pixel| u32::from_le_bytes(pixel) & 0xff_ffff == rgb, accepts);
+    }
+
+    /// The same for the pixels, as blue, green and red, that pass a test.
+    #[track_caller]
+    fn wait_until(&self, counts: impl Fn([u8; 4]) -> bool, accepts: impl Fn(usize) -> bool) {
         let deadline = Instant::now() + Duration::from_secs(120);
         loop {
             let dump = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
             let pixels = dump[dump.len() - 1280 * 800 * 4..].as_chunks().0;
-            let count = pixels.iter().filter(|&&pixel| u32::from_le_bytes(pixel) & 0xff_ffff == rgb).count();
+            let count = pixels.iter().filter(|&&pixel| counts(pixel)).count();
             if accepts(count) {
                 return;
             }
-            assert!(Instant::now() < deadline, "still {count} pixels of {rgb:06x}");
+            assert!(Instant::now() < deadline, "still {count} such pixels");
             std::thread::sleep(Duration::from_millis(50));
         }
     }
@@ -94,6 +100,19 @@ fn the_window_answers_keys_the_wheel_and_resizing() {
     screen.wait_for(0xe04a1f, |count| count > 300);
     screen.xdotool("click 1");
     screen.wait_for(0xffd84d, |count| count > 3000);
+    screen.xdotool("key Escape");
+    assert!(demo.0.wait().unwrap().success());
+}
+
+#[test]
+fn the_ink_scenes_answer_their_controls() {
+    let screen = Screen::new();
+    let mut demo = Running(screen.demo().arg("--scene=burlap").stderr(Stdio::null()).spawn().unwrap());
+    // The knobs of the sliders.
+    screen.wait_for(0xf0a078, |count| count > 500);
+    // The left arrow leads to brick, whose paint blazes at full glow.
+    screen.xdotool("search --name quadink windowfocus --sync mousemove 38 36 click 1 mousemove 190 303 click 1");
+    screen.wait_until(|[b, g, r, _]| r == 255 && g > 240 && b < 200, |count| count > 20_000);
     screen.xdotool("key Escape");
     assert!(demo.0.wait().unwrap().success());
 }

@@ -203,9 +203,15 @@ impl Engine {
         }
     }
 
-    pub fn pixels(&self) -> &[u8] {
-        let mapped = self.allocations.last().and_then(Allocation::mapped_slice).expect("the buffer is mapped");
-        &mapped[..(4 * self.extent.width * self.extent.height) as usize]
+    /// Writes the last frame as a PNG.
+    pub fn save(&self, path: &str) -> Result<(), Box<dyn Error>> {
+        let vk::Extent2D { width, height } = self.extent;
+        let mapped = self.allocations.last().and_then(Allocation::mapped_slice).ok_or("the buffer is not mapped")?;
+        let mut encoder = png::Encoder::new(std::fs::File::create(path)?, width, height);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.write_header()?.write_image_data(&mapped[..(4 * width * height) as usize])?;
+        println!("wrote {path}");
+        Ok(())
     }
 }
 

@@ -55,9 +55,5 @@ fn main() -> Result<(), Box<dyn Error>> {
         engine.submit_and_wait()?;
     }
 
-    let mut encoder = png::Encoder::new(std::fs::File::create("host.png")?, SIZE[0], SIZE[1]);
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.write_header()?.write_image_data(engine.pixels())?;
-    println!("wrote host.png");
-    Ok(())
+    engine.save("host.png")
 }

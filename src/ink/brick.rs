@@ -7,7 +7,7 @@ use super::field::{HEIGHT, Sample, WIDTH, fractal, ramp, rgb, samples};
 
 pub(super) const BRICKS: [usize; 2] = [8, 12];
 const CLAYS: [u32; 10] =
-    [0x9c4b34, 0xa4553a, 0x8e4431, 0xab6243, 0x97503a, 0x7c3d30, 0xb06f4e, 0x8a4a38, 0xa04e34, 0x6a4038];
+    [0x9e533d, 0xa65b41, 0x914b39, 0xab6748, 0x985641, 0x7f4437, 0xb07355, 0x8c503e, 0xa2553b, 0x6e4840];
 
 struct Brick {
     center: Vec2,
@@ -29,11 +29,11 @@ pub(super) fn generate(random: &mut Rng) -> Vec<Sample> {
     let chips = fractal(random, [32, 16], 4, 0.45);
     let mottle = fractal(random, [128, 64], 6, 0.72);
     let stains = fractal(random, [64, 64], 6, 0.8);
-    let lumps = fractal(random, [64, 32], 5, 0.55);
+    let lumps = fractal(random, [64, 32], 5, 0.68);
     let creases = fractal(random, [64, 8], 3, 0.5);
     let pores = fractal(random, [4, 4], 2, 0.6);
     let sand = fractal(random, [2, 2], 2, 0.9);
-    let [mortar_color, lime, soot, fresh_clay] = [0xa59c8b, 0xcfc6b8, 0x2e2622, 0xb9704a].map(rgb);
+    let [mortar_color, lime, soot, fresh_clay] = [0xb0a592, 0xcfc6b8, 0x2e2622, 0xb9704a].map(rgb);
 
     samples(|at, i| {
         let index = (at / cell).as_uvec2();
@@ -43,17 +43,21 @@ pub(super) fn generate(random: &mut Rng) -> Vec<Sample> {
         let corner = local.abs() - brick.half_size + 4.0;
         // How far inside the brick's edge this is, in texels.
         let inside = 4.0 - corner.max(Vec2::ZERO).length() - corner.max_element().min(0.0)
-            + edge[i] * (0.9 + 1.1 * brick.wear)
+            + edge[i] * (1.3 + 1.7 * brick.wear)
             - 0.5;
 
-        let chip = ramp(0.0, 0.5, chips[i] + 0.7 * brick.wear - 0.55 - 0.055 * inside.min(15.0));
-        let pit = ramp(0.72, 1.15, pores[i] + 0.22 * lumps[i] + 0.1 * brick.wear);
+        let chip = ramp(0.0, 0.5, chips[i] + 0.7 * brick.wear - 0.3 - 0.06 * inside.min(17.0));
+        let pit = ramp(0.95, 1.35, pores[i] + 0.25 * chips[i] + 0.3 * brick.wear);
         let crease = ramp(0.16, 0.0, creases[i].abs()) * ramp(0.1, 0.8, lumps[i]) * brick.creasing;
         let shoulder = 1.0 - (1.0 - (inside / 5.0).clamp(0.0, 1.0)).powi(2);
-        let face = brick.height + brick.tilt.dot(local) + 0.035 * lumps[i] + 0.013 * sand[i]
-            - 0.2 * chip
+        let face = brick.height
+            + brick.tilt.dot(local)
+            + (0.05 + 0.05 * brick.wear) * lumps[i]
+            + 0.014 * sand[i]
+            + 0.012 * pores[i]
+            - 0.25 * chip
             - 0.1 * pit
-            - 0.05 * crease;
+            - 0.09 * crease;
         let joint = 0.3
             + 0.035 * sand[i]
             + 0.035 * pores[i]
@@ -62,7 +66,7 @@ pub(super) fn generate(random: &mut Rng) -> Vec<Sample> {
         let is_brick = ramp(-0.6, 0.9, inside);
 
         let mut clay = brick.colors[0].lerp(brick.colors[1], ramp(-0.7, 0.9, mottle[i]));
-        clay *= 1.0 + 0.2 * sand[i] + 0.14 * pores[i] + 0.16 * stains[i];
+        clay *= 1.0 + 0.2 * sand[i] + 0.14 * pores[i] + 0.24 * stains[i];
         clay = clay.lerp(soot, 0.55 * ramp(0.25, 1.3, -stains[i] + 0.3 * sand[i]));
         clay =
             clay.lerp(lime, brick.bloom * ramp(0.1, 1.5, stains[i] + 0.45 * sand[i] + 0.5 * ramp(12.0, 0.0, inside)));
@@ -70,13 +74,13 @@ pub(super) fn generate(random: &mut Rng) -> Vec<Sample> {
         clay = clay.lerp(lime, 0.5 * ramp(1.0, 1.3, sand[i]));
         // Dirt gathers in the angle between a brick and its joint.
         let mortar = mortar_color
-            * (1.0 + 0.3 * sand[i] + 0.2 * pores[i] + 0.12 * stains[i])
+            * (1.0 + 0.3 * sand[i] + 0.2 * pores[i] + 0.12 * stains[i] + 0.1 * mottle[i])
             * (1.0 - 0.5 * ramp(-3.5, 0.0, inside + 1.5 * chips[i]));
         Sample {
             color: mortar.lerp(clay * (0.72 + 0.28 * shoulder), is_brick),
             shine: 0.015 + 0.035 * is_brick,
             height: joint + (face - joint).max(0.0) * shoulder,
-            hold: ramp(-1.5, 2.5, inside + 2.0 * sand[i]).max(0.45 * ramp(0.0, 0.9, pores[i]))
+            hold: ramp(-1.5, 2.5, inside + 2.0 * sand[i]).max(0.55 * ramp(-0.6, 0.9, pores[i]))
                 * (1.0 - pit)
                 * (1.0 - 0.55 * chip)
                 * (1.0 - 0.6 * crease)
@@ -96,7 +100,7 @@ fn brick(random: &mut Rng, cell: Vec2) -> Brick {
         height: 0.8 + about(0.1),
         colors: [clays[0], clays[0].lerp(clays[1], 0.7) * (0.85 + about(0.2))],
         wear: 0.5 + about(0.5),
-        bloom: 0.5 * (0.5 + about(0.5)).powi(2),
+        bloom: 0.06 + 0.4 * (0.5 + about(0.5)).powi(2),
         creasing: (0.4 + about(0.6)).max(0.0),
     }
 }

@@ -7,8 +7,8 @@ use glam::{Vec2, Vec3};
 
 use super::field::{HEIGHT, Sample, WIDTH, fibres, fractal, ramp, rgb, samples};
 
-/// Threads across the map, and down it.
-pub(super) const THREADS: [usize; 2] = [80, 40];
+/// Threads across the map, and down it. Powers of two do not beat against its smaller levels.
+const THREADS: [usize; 2] = [64, 32];
 const PITCH: f32 = WIDTH as f32 / THREADS[0] as f32;
 
 /// A thread at one place along its length.
@@ -26,7 +26,7 @@ pub(super) fn generate(random: &mut Rng) -> Vec<Sample> {
     let weft: Vec<_> = (0..THREADS[1]).map(|index| thread(random, WIDTH, index + 1)).collect();
     let strands = fractal(random, [64, 3], 2, 0.8);
     let fuzz = fractal(random, [4, 4], 2, 0.8);
-    let hairs = fibres(random, 2600, 70.0, 0.1);
+    let hairs = fibres(random, 2400, 85.0, 0.09);
     let [gap, hair_color] = [0x17100a, 0xd8bd8c].map(rgb);
 
     samples(|at, i| {
@@ -36,13 +36,13 @@ pub(super) fn generate(random: &mut Rng) -> Vec<Sample> {
             for index in [before, before + 1] {
                 let section = threads[index % threads.len()][place.y as usize];
                 let aside = place.x - (index as f32 - threads.len() as f32 + 0.5) * PITCH - section.offset;
-                if aside.abs() > section.radius + 3.0 {
+                if aside.abs() > section.radius + 4.0 {
                     continue;
                 }
                 // Strands wind round the thread, and so cross it aslant.
                 let wound = (aside + 0.25 * place.y + (index * 37) as f32 + HEIGHT as f32) as usize;
                 let strand = strands[wound % HEIGHT * WIDTH + (place.y as usize + index * 211) % WIDTH];
-                let across = aside / (section.radius + 1.3 * strand + 0.6 * fuzz[i]);
+                let across = aside / (section.radius + 1.6 * strand + 0.6 * fuzz[i]);
                 let round = (1.0 - across * across).max(0.0).sqrt();
                 let height = 0.42 + 0.24 * section.rise + 0.27 * round + 0.04 * strand;
                 if round > 0.0 && height > top.height {
@@ -77,14 +77,15 @@ fn thread(random: &mut Rng, length: usize, phase: usize) -> Vec<Section> {
             .map(|()| (random.usize(1..length / shortest) as f32 * 2.0 * PI / length as f32, 7.0 * random.f32()));
         move |along: f32| waves.iter().map(|(rate, start)| (rate * along + start).sin()).sum::<f32>() / 3.0
     };
+    // Threads differ along their length far more than from one another, or the map would repeat as stripes.
     let (offset, girth, tone) = (wander(130), wander(110), wander(90));
-    let (radius, lean) = (PITCH * (0.29 + 0.11 * random.f32()), 4.0 * (random.f32() - 0.5));
-    let jute = rgb(0xb08a55).lerp(rgb(0xd6b884), random.f32());
+    let (radius, lean) = (PITCH * (0.325 + 0.03 * random.f32()), 1.5 * (random.f32() - 0.5));
+    let jute = rgb(0xb08a55).lerp(rgb(0xd6b884), 0.45 + 0.15 * random.f32());
     let section = |along: f32| Section {
-        offset: lean + 2.2 * offset(along),
-        radius: radius * (1.0 + 0.26 * girth(along)),
+        offset: lean + 3.4 * offset(along),
+        radius: radius * (1.0 + 0.34 * girth(along)),
         rise: (PI * (along / PITCH + phase as f32)).sin(),
-        color: jute * (1.0 + 0.2 * tone(along)),
+        color: jute * (1.0 + 0.27 * tone(along)),
     };
     (0..length).map(|along| section(along as f32)).collect()
 }

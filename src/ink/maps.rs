@@ -102,12 +102,12 @@ impl Maps {
             }
             Material::Brick => {
                 let bricks = Vec2::from(brick::BRICKS.map(|count| count as f32));
-                (brick::generate(random), 13.0, 1.8, Variety { bricks, stains: 0.2, grain: 1.0, ..plain })
+                (brick::generate(random), 15.0, 1.8, Variety { bricks, stains: 0.3, grain: 1.0, ..plain })
             }
             Material::Burlap => (
                 burlap::generate(random),
-                15.0,
-                0.19,
+                18.0,
+                0.152,
                 Variety { wander: 0.012, stains: 0.1, streaks: 0.16, grain: 0.5, ..plain },
             ),
         };

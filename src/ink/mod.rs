@@ -100,14 +100,14 @@ pub struct Light {
     pub color: Vec3,
     /// What a white surface gives back in shadow.
     pub ambient: Vec3,
-    /// The distance from the middle of the light's pool at which it has fallen by half; infinite for an even light.
+    /// The distance from the surface's middle at which it has fallen by about half; infinite for an even light.
     pub pool: f64,
 }
 
 /// Warm light from the upper left.
 impl Default for Light {
     fn default() -> Self {
-        let (color, ambient) = (Vec3::new(1.12, 1.04, 0.93), Vec3::new(0.27, 0.29, 0.33));
+        let (color, ambient) = (Vec3::new(1.27, 1.19, 1.07), Vec3::new(0.27, 0.3, 0.35));
         Self { direction: DVec3::new(-0.55, 0.6, 0.58), color, ambient, pool: f64::INFINITY }
     }
 }
@@ -171,16 +171,10 @@ impl Style {
     pub fn on(material: Material) -> Self {
         let plain = Self::default();
         match material {
-            Material::Paper => Self {
-                spread: 0.006,
-                feather: 0.0035,
-                wick: 0.012,
-                skip: 0.3,
-                absorption: 0.45,
-                opacity: 0.25,
-                ..plain
-            },
-            Material::Brick => Self { feather: 0.011, wick: 0.012, skip: 0.92, absorption: 0.5, drips: 0.6, ..plain },
+            Material::Paper => {
+                Self { spread: 0.003, feather: 0.002, wick: 0.008, skip: 0.3, absorption: 0.45, opacity: 0.25, ..plain }
+            }
+            Material::Brick => Self { feather: 0.007, wick: 0.008, skip: 0.8, absorption: 0.6, drips: 0.6, ..plain },
             Material::Burlap => {
                 Self { feather: 0.006, wick: 0.018, skip: 0.95, absorption: 0.5, opacity: 0.55, ..plain }
             }

@@ -20,8 +20,12 @@ fn help(scene: DemoScene) -> impl Iterator<Item = (&'static str, &'static str)> 
         }
         _ => &[("Type", "to change the words"), ("F3", "highlight"), ("Drag", "pan"), ("Right drag", "tilt")],
     };
+    let is_ink = matches!(scene, DemoScene::Paper | DemoScene::Brick | DemoScene::Burlap);
     let common = [("Wheel", "zoom"), ("Home", "reset"), ("F1", "hide"), ("F2", "technique"), ("Drop", "a font file")];
-    [("Tab", "scene")].into_iter().chain(own.iter().copied()).chain(common)
+    [("Tab", "scene")]
+        .into_iter()
+        .chain(own.iter().copied())
+        .chain(common.into_iter().filter(move |&(key, _)| !(is_ink && key == "F2")))
 }
 
 /// What the bar tells.
@@ -64,6 +68,9 @@ fn counts(status: &Status) -> String {
     let stats: Stats = status.last_frame.map(|report| report.views[0].stats).unwrap_or_default();
     let zoom = format!("{:.*}", if status.zoom < 10.0 { 2 } else { 0 }, status.zoom);
     let Stats { mesh_glyphs, cell_glyphs, table_glyphs, bars, .. } = stats;
+    if let Some(page) = status.last_frame.and_then(|report| report.pages.last()) {
+        return format!("{} letters and drips  ·  zoom {zoom}×", page.marks);
+    }
     let labels = status.labels.map_or(String::new(), |count| format!("  ·  {count} labels"));
     format!(
         "{:?}: {mesh_glyphs} mesh, {cell_glyphs} cells, {table_glyphs} table, {bars} bars  ·  zoom {zoom}×{labels}",

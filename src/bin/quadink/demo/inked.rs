@@ -9,7 +9,7 @@ use quadink::{Camera, Fonts, Result};
 use crate::look::Look;
 
 /// The sheet's height at rest and under the pointer, in metres.
-const ELEVATIONS: [f64; 2] = [0.0022, 0.009];
+const ELEVATIONS: [f64; 2] = [0.004, 0.012];
 /// What the sheet has left to rise or fall shrinks by this factor each second.
 const SETTLING: f64 = 0.0005;
 
