@@ -176,7 +176,7 @@ fn a_far_view_is_close_to_a_supersampled_one_and_does_not_sparkle() {
     let rms =
         |a: &[f64], b: &[f64]| (a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f64>() / a.len() as f64).sqrt();
     with_painter([1024, 512], |paint| {
-        for index in 0..3 {
+        for (index, material) in MATERIALS.iter().enumerate() {
             let page = on_material(index, "Far off");
             // Light is averaged over a square of three pixels a side, which leaves out what is too fine for them to show.
             let mut greens = |shift: f64, factor: usize| -> Vec<f64> {
@@ -353,7 +353,7 @@ fn a_raised_sheet_casts_a_shadow_away_from_the_light_that_grows_with_its_height(
 #[test]
 fn surfaces_do_not_repeat_with_their_maps() {
     with_painter(SIZE, |paint| {
-        for index in 0..3 {
+        for (index, material) in MATERIALS.iter().enumerate() {
             let page = Page { lettering: None, ..on_material(index, "") };
             let [here, there] = [0.0, 1000.0].map(|x| paint(&page, &Camera::flat(DVec2::X * x, 1.0, SIZE)));
             assert!(changed(&here, &there).len() > SIDE * SIDE / 2, "{:?}", MATERIALS[index]);

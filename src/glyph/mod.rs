@@ -74,7 +74,7 @@ pub(crate) struct Built {
     pub index_count: u32,
 }
 
-/// `FormHeader` in `shaders/instance.glsl`: how a grid of cells or texels lies on the glyph.
+/// `FormHeader` in `shaders/header.glsl`: how a grid of cells or texels lies on the glyph.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub(crate) struct FormHeader {
