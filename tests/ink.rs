@@ -190,15 +190,10 @@ fn a_far_view_is_close_to_a_supersampled_one_and_does_not_sparkle() {
             };
             let (far, truth) = (greens(0.0, 1), greens(0.0, 8));
             let bias = (far.iter().sum::<f64>() - truth.iter().sum::<f64>()) / far.len() as f64;
-            assert!(
-                rms(&far, &truth) < 6.0 && bias.abs() < 4.0,
-                "{:?}: {} and {bias}",
-                MATERIALS[index],
-                rms(&far, &truth)
-            );
+            assert!(rms(&far, &truth) < 6.0 && bias.abs() < 4.0, "{material:?}: {} and {bias}", rms(&far, &truth));
             // A step of a quarter of a pixel changes the picture hardly more than it changes the truth.
             let (change, true_change) = (rms(&greens(2.0, 1), &far), rms(&greens(2.0, 8), &truth));
-            assert!(change < 1.25 * true_change, "{:?}: {change} for {true_change}", MATERIALS[index]);
+            assert!(change < 1.25 * true_change, "{material:?}: {change} for {true_change}");
         }
     });
 }
@@ -356,7 +351,7 @@ fn surfaces_do_not_repeat_with_their_maps() {
         for (index, material) in MATERIALS.iter().enumerate() {
             let page = Page { lettering: None, ..on_material(index, "") };
             let [here, there] = [0.0, 1000.0].map(|x| paint(&page, &Camera::flat(DVec2::X * x, 1.0, SIZE)));
-            assert!(changed(&here, &there).len() > SIDE * SIDE / 2, "{:?}", MATERIALS[index]);
+            assert!(changed(&here, &there).len() > SIDE * SIDE / 2, "{material:?}");
         }
     });
 }
