@@ -34,6 +34,22 @@ float streak(float along) {
     return mix(ends.x, ends.y, smoothstep(0.0, 1.0, along - cell)) / 32768.0 - 1.0;
 }
 
+// Nearly a sine, with a period of 1.
+vec4 wave(vec4 x) {
+    vec4 t = 2.0 * fract(x) - 1.0;
+    return 4.0 * t * (1.0 - abs(t));
+}
+
+// Four layers of broad blotches: crossed waves, bent by a third. In software they cost less than a read of the noise table.
+vec4 blotches(vec2 point) {
+    const vec4 ALONG = vec4(0.23, 0.26, -1.15, -3.6);
+    const vec4 ACROSS = vec4(0.11, 0.61, 1.27, 1.3);
+    vec4 a = ALONG * point.x + ACROSS * point.y + vec4(3.0, 7.0, 13.0, 29.0) * page.noise_origin.x;
+    vec4 b = ALONG * point.y - ACROSS * point.x + vec4(5.0, 11.0, 17.0, 23.0) * page.noise_origin.y;
+    vec4 bend = wave(0.387 * a + 0.271 * b);
+    return wave(a + 0.47 * bend + 0.2 * bend.xxyz) * wave(0.83 * b - 0.41 * bend + 0.3 * bend.yxxy);
+}
+
 // A place on the maps, which are mirrored by `flip`, and two random bytes for the brick there.
 struct Place {
     vec2 uv;
@@ -82,14 +98,11 @@ Spot look_at(vec2 point, vec2 dx, vec2 dy) {
     float level = log2(spot.pixel * page.texels_per_unit) - 0.3;
     // One level is half the work of two, and enough to find a height. The rest blends two only near their border.
     float one_level = max(round(level), 0.0);
-    float map_level = floor(level) + clamp(3.0 * fract(level) - 1.0, 0.0, 1.0);
+    float map_level = floor(level) + clamp(5.0 * fract(level) - 2.0, 0.0, 1.0);
 
     vec2 uv = point * page.maps_per_unit + 0.5;
-    vec4 slow = vec4(0.0);
-    if (page.stains > 0.0) {
-        slow = 2.0 * textureLod(noise_table, vec2(0.071, 0.036) * uv + 0.013 * uv.yx + page.noise_origin, max(one_level - 5.0, 0.0)) - 1.0;
-        uv += page.wander * vec2(slow.x + 0.3 * slow.z, 2.0 * slow.y);
-    }
+    vec4 slow = blotches(uv * vec2(1.0, 0.5)) * clamp(vec4(11.0, 9.6, 8.3, 7.0) - level, 0.0, 1.0);
+    uv += page.wander * vec2(slow.x + 0.3 * slow.z, 2.0 * slow.y);
 
     Place place = place_on_maps(uv);
     // From one unit of height to the next, the line of sight moves this far over the surface.
