@@ -179,6 +179,19 @@ fn the_same_seed_gives_the_same_ink_and_a_map_of_ones_own_is_used() {
 }
 
 #[test]
+fn a_fitted_canvas_holds_all_of_tilted_ink() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = format!("--text={}", "HHHHHHHHHHHHHHHHHHHH\n".repeat(8).trim_end());
+    for tilt in ["--tilt=55", "--tilt=-40"] {
+        let args = [&text, "--ink=paper", "--font=DejaVu Sans", "--size=20", "--color=red", tilt];
+        let (pixels, [width, _], _) = render(folder.path(), &args);
+        let inked = pixels.iter().zip(0..).filter(|(pixel, _)| pixel[1] < pixel[0] / 2).map(|(_, index)| index % width);
+        let (left, right) = (inked.clone().min().unwrap(), inked.max().unwrap());
+        assert!(left > 4 && right < width - 4 && right - left > width / 2, "{tilt}: {left} to {right} of {width}");
+    }
+}
+
+#[test]
 fn devices_are_listed_and_chosen_by_number() {
     let run = |args: &[&str]| Command::new(env!("CARGO_BIN_EXE_quadink")).args(args).output().unwrap();
     let listed = String::from_utf8(run(&["--list-devices"]).stdout).unwrap();

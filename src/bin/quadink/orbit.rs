@@ -32,6 +32,11 @@ impl Orbit {
         Self { tilt, turn, ..self }
     }
 
+    /// Draws back just so far that the tilt pushes nothing out of the window that was in it.
+    pub fn drawn_back(self) -> Self {
+        Self { zoom: self.zoom / (1.0 + (0.5 * FIELD_OF_VIEW).tan() * self.tilt.sin().abs()), ..self }
+    }
+
     pub fn extent(&self) -> DVec2 {
         self.size.map(f64::from).into()
     }

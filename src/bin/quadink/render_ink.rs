@@ -165,6 +165,9 @@ pub fn page(
     if let Some([azimuth, elevation]) = ink.light.map(|angles| angles.to_array().map(f64::to_radians)) {
         light.direction = DVec3::from((DVec2::from_angle(azimuth) * elevation.cos(), elevation.sin()));
     }
-    let orbit = Orbit::over(middle, canvas).tilted(ink.tilt.unwrap_or(0.0).to_radians(), args.rotate.to_radians());
+    let tilt = ink.tilt.unwrap_or(0.0);
+    anyhow::ensure!(tilt.abs() < 90.0, "a --tilt of {tilt} turns the surface out of sight: keep it under 90 degrees");
+    let orbit = Orbit::over(middle, canvas).tilted(tilt.to_radians(), args.rotate.to_radians());
+    let orbit = if args.canvas.is_some() { orbit } else { orbit.drawn_back() };
     Ok((page, if args.transform.is_some() { Camera::projective(pixels_from_text, size) } else { orbit.camera() }))
 }
