@@ -112,6 +112,35 @@ fn a_frame_abandoned_while_the_heap_grows_loses_nothing() {
 }
 
 #[test]
+fn retrying_a_frame_leaves_no_memory_behind_and_its_old_views_stay_blank() {
+    let scene = scene_of([Label::new("again").size(40.0).at([50.0, -30.0, 0.0])]);
+    with_rig(false, |rig| {
+        let held_after = |attempts: usize| {
+            let mut host = rig.host.clone();
+            host.allocator = Some(rig.allocator.clone());
+            let Painter { mut renderer, stage, target, .. } =
+                rig.painter(host, rig.stage(TargetInfo::dynamic(Format::R8G8B8A8_UNORM), false, SIZE));
+            let attempts: Vec<_> = (0..attempts)
+                .map(|_| {
+                    renderer.abandon();
+                    let (commands, frame) = (rig.begin(), Frame { recording: 1, finished: 0 });
+                    (commands, unsafe { renderer.prepare(commands, frame, &scene, &camera(1.0)) }.unwrap())
+                })
+                .collect();
+            let [(_, old), .., (commands, new)] = &attempts[..] else { unreachable!() };
+            let pictures = [old, new]
+                .map(|view| rig.pass(*commands, &stage, |commands| unsafe { renderer.draw(commands, &target, view) }));
+            rig.submit(*commands);
+            assert_eq!(pictures.map(|picture| picture.pixels(0).iter().any(|pixel| pixel[3] > 0)), [false, true]);
+            unsafe { renderer.prepare(rig.begin(), Frame { recording: 2, finished: 1 }, &scene, &camera(1.0)) }
+                .unwrap();
+            rig.allocator.lock().unwrap().generate_report().allocations.iter().filter(|a| a.name != "rig").count()
+        };
+        assert_eq!(held_after(2), held_after(8));
+    });
+}
+
+#[test]
 fn a_still_scene_uploads_nothing_and_allocates_nothing() {
     let scene = scene_of((0..50).map(|i| {
         Label::new(format!("label {i}")).size(14.0).at([0.0, f64::from(i), 0.0]).halo(Color::WHITE, Width::Ems(0.1))

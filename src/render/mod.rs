@@ -63,6 +63,8 @@ pub struct Renderer {
     workers: Workers,
     build_limit: usize,
     recording: u64,
+    /// How many frames have been abandoned.
+    abandoned: u64,
 }
 
 impl Renderer {
@@ -88,6 +90,7 @@ impl Renderer {
             workers: Workers::new(host.threads),
             build_limit: usize::MAX,
             recording: 0,
+            abandoned: 0,
             device,
         })
     }
@@ -136,6 +139,7 @@ impl Renderer {
         Ok(View {
             slot: index,
             frame: frame.recording,
+            abandoned: self.abandoned,
             stats: Stats { forms_built, bytes_uploaded, glyph_memory: self.cache.capacity(), ..slot.stats },
             needs_another_frame: slot.stats.stand_ins > 0 && self.cache.can_catch_up,
             fallbacks: slot.fallbacks.clone(),
@@ -153,6 +157,9 @@ impl Renderer {
     /// If a later frame has been begun since the view was prepared.
     pub unsafe fn draw(&self, commands: vk::CommandBuffer, target: &Target, view: &View) {
         assert_eq!(view.frame, self.recording, "a view is drawn only in the frame that it was prepared for");
+        if view.abandoned != self.abandoned {
+            return;
+        }
         // SAFETY: the caller's contract.
         unsafe { self.slots[view.slot].draw(&self.device, commands, &self.layout, self.quad_indices.handle(), target) }
     }
@@ -164,6 +171,7 @@ impl Renderer {
         self.cache.forget_since(if self.heap.filled == self.recording { 0 } else { self.recording });
         self.slots.iter_mut().for_each(|slot| slot.inputs = None);
         self.ink.abandon(self.recording);
+        self.abandoned += 1;
     }
 
     fn begin(&mut self, frame: Frame, camera: &Camera) -> Result<()> {
@@ -201,7 +209,9 @@ impl Renderer {
         let latest = self.slots.iter().map(|slot| slot.last_used).filter(|&used| used < frame.recording).max();
         let is_idle =
             |slot: &Slot| slot.last_used <= frame.finished && (slot.inputs.is_none() || Some(slot.last_used) != latest);
-        if let Some(idle) = self.slots.iter().position(is_idle) {
+        // It was filled by an abandoned attempt at this frame.
+        let was_never_run = |slot: &Slot| slot.inputs.is_none() && slot.listed == frame.recording;
+        if let Some(idle) = self.slots.iter().position(|slot| is_idle(slot) || was_never_run(slot)) {
             return Ok(idle);
         }
         self.slots.push(Slot::new(&self.device, &self.layout)?);

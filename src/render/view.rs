@@ -7,6 +7,8 @@ use crate::LabelId;
 pub struct View {
     pub(super) slot: usize,
     pub(super) frame: u64,
+    /// How many frames had been abandoned before it.
+    pub(super) abandoned: u64,
     /// What the view draws, and what preparing it cost.
     pub stats: Stats,
     /// Whether some glyphs have stand-ins that another frame would improve on. A host that idles should draw one.
