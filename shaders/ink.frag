@@ -111,7 +111,7 @@ void main() {
     spot.normal = normalize(spot.normal + vec3(outward * slope * page.emboss, 0.0));
     // The slope round an embossed letter is the surface, lit afresh.
     float relit = page.emboss != 0.0 ? smoothstep(1.0, 0.8, across) : 0.0;
-    vec3 bare_light = relit > 0.0 ? for_target(shade(spot, page.shininess)) : vec3(0.0);
+    vec3 bare_light = relit > 0.0 ? for_target(shade(spot)) : vec3(0.0);
 
     // A paint takes only the shading of the surface's hollows, and a dye takes its colour too.
     float wet = clamp(page.wetness * (1.6 - 0.6 * smoothstep(-0.04, 0.0, edge)) - (1.0 - page.wetness) * 0.3 * (slow.z + 1.0), 0.0, 1.0);
@@ -119,7 +119,7 @@ void main() {
     vec3 paint = v_color.rgb * (0.5 + 0.5 * smoothstep(0.25, 0.75, spot.height)) * (0.84 + 0.16 * smoothstep(0.0, 0.2, brightness));
     spot.color = mix(v_color.rgb * spot.color, paint, page.opacity) * (1.0 - 0.25 * wet);
     spot.shine += 0.06 * page.opacity;
-    vec3 lit = shade(spot, page.shininess);
+    vec3 lit = shade(spot);
     if (wet > 0.0) {
         // The film smooths the surface, and rounds off at its edge.
         float rim = clamp(1.0 + edge / max(2.0 * BEVEL, width), 0.0, 1.0);

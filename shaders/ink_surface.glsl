@@ -162,7 +162,7 @@ Spot look_at(vec2 point, vec2 dx, vec2 dy) {
 }
 
 // Oren-Nayar plus Blinn-Phong, in linear light.
-vec3 shade(Spot spot, float shininess) {
+vec3 shade(Spot spot) {
     float facing_light = max(dot(spot.normal, page.light), 0.0);
     float facing_view = max(dot(spot.normal, spot.view), 0.0);
     float variance = page.roughness * page.roughness;
@@ -170,7 +170,7 @@ vec3 shade(Spot spot, float shininess) {
     float alike = max(dot(page.light, spot.view) - facing_light * facing_view, 0.0);
     float diffuse = 1.0 - 0.5 * variance / (variance + 0.33)
         + 0.45 * variance / (variance + 0.09) * alike / max(max(facing_light, facing_view), 0.05);
-    float highlight = spot.shine * pow(max(dot(spot.normal, normalize(page.light + spot.view)), 1e-4), shininess);
+    float highlight = spot.shine * pow(max(dot(spot.normal, normalize(page.light + spot.view)), 1e-4), page.shininess);
     return spot.color * page.ambient + (spot.color * diffuse + highlight) * page.light_color * facing_light * spot.light;
 }
 

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use super::Style;
 use crate::font::Source;
 use crate::glyph::Outline;
-use crate::{Bounds, Color, Fonts, Label, LaidOut, Result};
+use crate::scene::Placed;
+use crate::{Bounds, Color, Fonts, Label, Result};
 
 /// Text on a surface. Clones are cheap.
 #[derive(Clone, Debug)]
@@ -44,7 +45,7 @@ impl Lettering {
     /// Lays out a label's text or shape. Its fonts, size, anchor, rotation, slant, wrapping, alignment and colours count,
     /// and the x and y of its position are on the surface.
     pub fn new(label: Label, fonts: &Fonts) -> Result<Self> {
-        let placed = LaidOut::new(label, fonts)?.into_placed();
+        let placed = Placed::new(label, fonts, None)?;
         let mut low_points = FxHashMap::<(u32, u16), Arc<[DVec2]>>::default();
         let mut letters = Vec::new();
         for run in &placed.layout.runs {

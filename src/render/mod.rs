@@ -29,7 +29,7 @@ pub use view::{Fallback, Stats, View};
 
 use crate::scene::Survey;
 use crate::vulkan::{Buffer, Device};
-use crate::{Camera, Error, Result, Scene};
+use crate::{Bounds, Camera, Error, Result, Scene};
 use cache::Cache;
 use collect::Collector;
 use heap::Heap;
@@ -231,9 +231,7 @@ impl Renderer {
         camera: &Camera,
     ) -> Result<(usize, usize)> {
         self.begin_listing(frame);
-        let area = camera.drawn_area();
-        let guard = DVec2::splat(if area.size().min_element() > 0.0 { GUARD } else { -1.0 });
-        self.survey.look(scene, camera, area.moved(camera.image_offset()).grown(guard));
+        self.survey.look(scene, camera, window_of(camera));
 
         let Slot { inputs, list, stats, fallbacks, .. } = &mut self.slots[index];
         *inputs = None;
@@ -275,6 +273,13 @@ impl Renderer {
             .inspect_err(|_| self.cache.forget_uploads(&uploads))?;
         Ok((uploads.forms, 4 * uploads.words.len()))
     }
+}
+
+/// The pixels of the camera's image where ink can tint what is drawn. Empty if nothing is.
+fn window_of(camera: &Camera) -> Bounds {
+    let area = camera.drawn_area();
+    let guard = DVec2::splat(if area.size().min_element() > 0.0 { GUARD } else { -1.0 });
+    area.moved(camera.image_offset()).grown(guard)
 }
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ use crate::vulkan::{Buffer, Device, StorageLayout, StorageSet};
 use crate::{Camera, Error, Result};
 
 /// The quads that sixteen-bit indices reach, short of the index that restarts a strip.
-pub(super) const MAX_QUADS_PER_DRAW: u32 = (1 << 14) - 1;
+const MAX_QUADS_PER_DRAW: u32 = (1 << 14) - 1;
 /// lavapipe works through 1,023 indices at a time, and finds rectangles only in a stretch that holds whole quads.
 const LAVAPIPE_QUADS_PER_DRAW: u32 = 170;
 
@@ -107,33 +107,8 @@ impl Slot {
             [cast_slice(bars), &[]],
             [cast_slice(cuts), &[]],
         ];
-        // A binding cannot be empty.
-        let sizes = parts.map(|[first, second]| (first.len() + second.len()).max(size_of::<Placement>()));
-        if sizes.iter().any(|&size| size > device.limits.max_storage_buffer_range as usize) {
-            return Err(Error::Invalid("there is more text in view than this device can draw at once".into()));
-        }
-        let aligned = |size: usize| size.next_multiple_of(device.limits.min_storage_buffer_offset_alignment as usize);
-        let total: usize = sizes.into_iter().map(aligned).sum();
-        let buffer = match self.buffer.take().filter(|buffer| buffer.size() >= total) {
-            Some(buffer) => buffer,
-            None => Buffer::new(
-                device,
-                "view",
-                total + total / 2,
-                vk::BufferUsageFlags::STORAGE_BUFFER,
-                MemoryLocation::CpuToGpu,
-            )?,
-        };
-        let buffer = self.buffer.insert(buffer);
-        let mut bindings = [vk::DescriptorBufferInfo::default().buffer(heap).range(vk::WHOLE_SIZE); 5];
-        let mut offset = 0;
-        for ((binding, [first, second]), size) in bindings[1..].iter_mut().zip(parts).zip(sizes) {
-            buffer.write(offset, first);
-            buffer.write(offset + first.len(), second);
-            *binding = vk::DescriptorBufferInfo { buffer: buffer.handle(), offset: offset as u64, range: size as u64 };
-            offset += aligned(size);
-        }
-        // SAFETY: the caller's contract; the ranges were checked and aligned above.
+        let bindings = fill_bindings(device, &mut self.buffer, heap, &parts)?;
+        // SAFETY: the caller's contract; `fill_bindings` gives valid ranges.
         unsafe { self.set.write(device, &bindings) };
         Ok(parts.as_flattened().iter().map(|part| part.len()).sum())
     }
@@ -173,9 +148,7 @@ impl Slot {
                     device.cmd_bind_index_buffer(commands, indices, 0, index_type);
                 }
                 match draw {
-                    Draw::Quads { quads, .. } => calls(device, program, quads).for_each(|quads| {
-                        device.cmd_draw_indexed(commands, 6 * quads.len() as u32, 1, 0, 4 * quads.start as i32, 0);
-                    }),
+                    Draw::Quads { quads, .. } => draw_quads(device, commands, program, quads),
                     Draw::Mesh { mesh, placements, .. } => {
                         let (count, first) = (placements.len() as u32, first_mesh + placements.start);
                         device.cmd_draw_indexed(
@@ -190,6 +163,52 @@ impl Slot {
                 }
             }
         }
+    }
+}
+
+/// Writes `parts` to `buffer`, which is replaced if it is too small. The bindings are the heap and then each part.
+pub(super) fn fill_bindings<const N: usize, const PARTS: usize>(
+    device: &Arc<Device>,
+    buffer: &mut Option<Buffer>,
+    heap: vk::Buffer,
+    parts: &[[&[u8]; 2]; PARTS],
+) -> Result<[vk::DescriptorBufferInfo; N]> {
+    const { assert!(N == PARTS + 1) };
+    // A binding cannot be empty.
+    let sizes = parts.map(|[first, second]| (first.len() + second.len()).max(size_of::<Placement>()));
+    if sizes.iter().any(|&size| size > device.limits.max_storage_buffer_range as usize) {
+        return Err(Error::Invalid("there is more text in view than this device can draw at once".into()));
+    }
+    let aligned = |size: usize| size.next_multiple_of(device.limits.min_storage_buffer_offset_alignment as usize);
+    let total: usize = sizes.into_iter().map(aligned).sum();
+    let roomy = match buffer.take().filter(|buffer| buffer.size() >= total) {
+        Some(buffer) => buffer,
+        None => Buffer::new(
+            device,
+            "view",
+            total + total / 2,
+            vk::BufferUsageFlags::STORAGE_BUFFER,
+            MemoryLocation::CpuToGpu,
+        )?,
+    };
+    let buffer = buffer.insert(roomy);
+    let mut bindings = [vk::DescriptorBufferInfo::default().buffer(heap).range(vk::WHOLE_SIZE); N];
+    let mut offset = 0;
+    for ((binding, [first, second]), size) in bindings[1..].iter_mut().zip(parts).zip(sizes) {
+        buffer.write(offset, first);
+        buffer.write(offset + first.len(), second);
+        *binding = vk::DescriptorBufferInfo { buffer: buffer.handle(), offset: offset as u64, range: size as u64 };
+        offset += aligned(size);
+    }
+    Ok(bindings)
+}
+
+/// # Safety
+/// `commands` is recording in a pass, with the quad indices, a pipeline and the data of `quads` bound.
+pub(super) unsafe fn draw_quads(device: &Device, commands: vk::CommandBuffer, program: Program, quads: &Range<u32>) {
+    for quads in calls(device, program, quads) {
+        // SAFETY: the caller's contract, and the indices reach a call's quads.
+        unsafe { device.cmd_draw_indexed(commands, 6 * quads.len() as u32, 1, 0, 4 * quads.start as i32, 0) }
     }
 }
 

@@ -40,10 +40,6 @@ impl LaidOut {
         Ok(Self(placed, summary))
     }
 
-    pub(crate) fn into_placed(self) -> Placed {
-        self.0
-    }
-
     /// How much room the label takes.
     pub fn measure(&self) -> Measures<'_> {
         self.0.measure()
@@ -154,7 +150,7 @@ pub(crate) struct Placed {
 impl Placed {
     /// Takes over the layout of `before` if that is still right.
     #[inline]
-    pub(super) fn new(mut label: Label, default_fonts: &Fonts, before: Option<&Self>) -> Result<Self> {
+    pub fn new(mut label: Label, default_fonts: &Fonts, before: Option<&Self>) -> Result<Self> {
         label.check()?;
         let own = Own::take_from(&mut label);
         let text: Box<str> = match &mut label.content {

@@ -214,20 +214,21 @@ impl Rig {
         self.commands(vk::CommandBufferLevel::PRIMARY, Default::default())
     }
 
-    fn barrier(&self, commands: vk::CommandBuffer) {
-        let (stages, writes, reads) = own_accesses();
-        let all = [vk::MemoryBarrier::default().src_access_mask(writes).dst_access_mask(writes | reads)];
+    fn wait(&self, commands: vk::CommandBuffer, memory: &[vk::MemoryBarrier], images: &[vk::ImageMemoryBarrier]) {
+        let (stages, ..) = own_accesses();
+        let after = stages | vk::PipelineStageFlags::HOST;
         unsafe {
-            self.host.device.cmd_pipeline_barrier(
-                commands,
-                stages,
-                stages | vk::PipelineStageFlags::HOST,
-                Default::default(),
-                &all,
-                &[],
-                &[],
-            )
+            self.host.device.cmd_pipeline_barrier(commands, stages, after, Default::default(), memory, &[], images)
         }
+    }
+
+    fn barrier(&self, commands: vk::CommandBuffer) {
+        let (_, writes, reads) = own_accesses();
+        self.wait(
+            commands,
+            &[vk::MemoryBarrier::default().src_access_mask(writes).dst_access_mask(writes | reads)],
+            &[],
+        );
     }
 
     fn transition(
@@ -237,22 +238,11 @@ impl Rig {
         aspect: Aspect,
         [old, new]: [vk::ImageLayout; 2],
     ) {
-        let (stages, writes, reads) = own_accesses();
+        let (_, writes, reads) = own_accesses();
         let whole = vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(1).layer_count(1);
         let change =
             vk::ImageMemoryBarrier::default().image(image).old_layout(old).new_layout(new).subresource_range(whole);
-        let change = [change.src_access_mask(writes).dst_access_mask(writes | reads)];
-        unsafe {
-            self.host.device.cmd_pipeline_barrier(
-                commands,
-                stages,
-                stages | vk::PipelineStageFlags::HOST,
-                Default::default(),
-                &[],
-                &[],
-                &change,
-            )
-        }
+        self.wait(commands, &[], &[change.src_access_mask(writes).dst_access_mask(writes | reads)]);
     }
 
     /// Records the stage's pass, with whatever `draw` records in it, and its read-back.

@@ -32,6 +32,9 @@ pub(super) fn collect(page: &Page, lens: &Lens, cache: &mut Cache) -> Marks {
     let mut letters = Vec::new();
     for (index, letter) in text.letters.iter().enumerate() {
         let written = (style.written * text.letters.len() as f32 - index as f32).min(1.0);
+        if written <= 0.0 {
+            break;
+        }
         let mut bounds = letter
             .source
             .ink(letter.glyph)
@@ -39,7 +42,7 @@ pub(super) fn collect(page: &Page, lens: &Lens, cache: &mut Cache) -> Marks {
             .moved(letter.origin + shift)
             .grown(DVec2::splat(Form::STROKES_REACH));
         bounds.min.y -= f64::from(style.drips);
-        let Some(scale) = magnification(pixels_from_ems, bounds, lens.window).filter(|_| written > 0.0) else {
+        let Some(scale) = magnification(pixels_from_ems, bounds, lens.window) else {
             continue;
         };
         marks.pixel = marks.pixel.max(1.0 / scale.x as f32);

@@ -6,14 +6,14 @@ pub(super) mod records;
 use std::sync::Arc;
 
 use ash::vk::{self, ShaderStageFlags as Stage};
+use bytemuck::{bytes_of, cast_slice};
 use glam::DVec2;
-use gpu_allocator::MemoryLocation;
 use rustc_hash::FxHashMap;
 
 use super::records::{Constants, ToClip};
-use super::slot::{self, MAX_QUADS_PER_DRAW};
-use super::target::{self, spirv};
-use super::{Frame, GUARD, Output, Renderer, TargetInfo};
+use super::slot;
+use super::target::{self, Program, spirv};
+use super::{Frame, Output, Renderer, TargetInfo, window_of};
 use crate::ink::{Drawn, Page, Texture, noise_table};
 use crate::scene::Lens;
 use crate::vulkan::{Buffer, Device, Graveyard, Owned, Sampled, StorageLayout, StorageSet};
@@ -90,7 +90,7 @@ impl InkState {
         }
     }
 
-    /// The views of some textures, which `get` gives if they must be uploaded.
+    /// The views of the textures under `key`, which are uploaded from `sources` if they are new.
     ///
     /// # Safety
     /// `commands` is recording `frame`, outside a render pass.
@@ -159,8 +159,7 @@ impl Renderer {
         page.check()?;
         self.begin(frame, camera)?;
         self.begin_listing(frame);
-        let window = camera.drawn_area().moved(camera.image_offset()).grown(DVec2::splat(GUARD));
-        let lens = Lens::new(camera, &Group::default(), window);
+        let lens = Lens::new(camera, &Group::default(), window_of(camera));
         let marks = loop {
             let marks = marks::collect(page, &lens, &mut self.cache);
             if !self.cache.build_requests(&mut self.workers) {
@@ -177,31 +176,12 @@ impl Renderer {
         };
 
         let record = records::Page::new(page, &lens, ToClip::new(camera), marks.pixel);
-        let split =
-            size_of_val(&record).next_multiple_of(self.device.limits.min_storage_buffer_offset_alignment as usize);
-        let size = size_of_val(&marks.list[..]).max(size_of::<records::Mark>());
-        if size > self.device.limits.max_storage_buffer_range as usize {
-            return Err(Error::Invalid("there is more ink in view than this device can draw at once".into()));
-        }
-        let mut buffer = Buffer::new(
-            &self.device,
-            "ink",
-            split + size,
-            vk::BufferUsageFlags::STORAGE_BUFFER,
-            MemoryLocation::CpuToGpu,
-        )?;
-        buffer.write(0, &[record]);
-        buffer.write(split, &marks.list);
-        let part = |offset: usize, size: usize| vk::DescriptorBufferInfo {
-            buffer: buffer.handle(),
-            offset: offset as u64,
-            range: size as u64,
-        };
-        let heap = vk::DescriptorBufferInfo::default().buffer(self.heap.handle()).range(vk::WHOLE_SIZE);
+        let (mut buffer, parts) = (None, [[bytes_of(&record), &[]], [cast_slice(&marks.list), &[]]]);
+        let bindings = slot::fill_bindings(&self.device, &mut buffer, self.heap.handle(), &parts)?;
         let mut set = StorageSet::new(&self.device, &self.ink.layout)?;
-        // SAFETY: the set is new, and the ranges were checked and aligned above.
+        // SAFETY: the set is new, and `fill_bindings` gives valid ranges.
         unsafe {
-            set.write(&self.device, &[heap, part(0, size_of_val(&record)), part(split, size)]);
+            set.write(&self.device, &bindings);
             set.write_images(&self.device, *self.ink.sampler, &views);
         }
         let view = InkView {
@@ -247,17 +227,8 @@ impl Renderer {
                 device.cmd_bind_pipeline(commands, graphics, **pipeline);
                 device.cmd_draw_indexed(commands, 6, 1, 0, 0, instance);
             }
-            for first in (0..view.marks).step_by(MAX_QUADS_PER_DRAW as usize) {
-                device.cmd_bind_pipeline(commands, graphics, *target.ink);
-                device.cmd_draw_indexed(
-                    commands,
-                    6 * MAX_QUADS_PER_DRAW.min(view.marks - first),
-                    1,
-                    0,
-                    4 * first as i32,
-                    0,
-                );
-            }
+            device.cmd_bind_pipeline(commands, graphics, *target.ink);
+            slot::draw_quads(device, commands, Program::AnyQuad, &(0..view.marks));
         }
     }
 }

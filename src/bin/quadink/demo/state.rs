@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use glam::{DMat3, DVec2};
 use quadink::ink::Material;
 use quadink::standalone::{Backdrop, Layer, Report};
-use quadink::{Camera, Font, Fonts, Result, Scene, Technique};
+use quadink::{Camera, Font, Result, Scene, Technique};
 
 use super::drawing::Drawing;
 use super::hud::{self, Status};
@@ -87,14 +87,13 @@ impl Demo {
     }
 
     fn make_drawing(&mut self) -> Result<()> {
-        let fonts = if self.font.is_some() { self.kit.roman.clone() } else { Fonts::default() };
+        let fonts = self.font.as_ref().map(|_| self.kit.roman.clone());
         self.drawing = match self.wanted.scene {
-            DemoScene::Cad => Some(Drawing::of_part(fonts)?),
-            DemoScene::Site => Some(Drawing::of_site(fonts)),
+            DemoScene::Cad => Some(Drawing::of_part(fonts.clone().unwrap_or_default())?),
+            DemoScene::Site => Some(Drawing::of_site(fonts.clone().unwrap_or_default())),
             _ => None,
         };
         let material = MATERIALS.iter().find(|(scene, _)| *scene == self.wanted.scene);
-        let fonts = self.font.as_ref().map(|_| self.kit.roman.clone());
         self.inked = material.map(|&(_, material)| Inked::new(material, fonts)).transpose()?;
         Ok(())
     }
