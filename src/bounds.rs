@@ -47,6 +47,11 @@ impl Bounds {
         Self { min: self.min + by, max: self.max + by }
     }
 
+    /// Neither factor is negative.
+    pub(crate) fn scaled(self, by: DVec2) -> Self {
+        Self { min: self.min * by, max: self.max * by }
+    }
+
     pub(crate) fn grown(self, by: DVec2) -> Self {
         Self { min: self.min - by, max: self.max + by }
     }

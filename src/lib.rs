@@ -51,16 +51,30 @@ mod scene;
 pub mod standalone;
 mod vulkan;
 
-pub use {ash, glam, gpu_allocator};
+pub use {ash, glam, gpu_allocator, kurbo};
 
 pub use bounds::Bounds;
 pub use color::Color;
 pub use error::{Error, Result};
-pub use font::{Font, Fonts, Metrics, Shape};
+pub use font::{Axis, FaceStyle, Features, Font, Fonts, InstalledFace, Language, Metrics, Shape};
 pub use glyph::{Anatomy, Triangle, TriangleKind};
-pub use layout::Align;
+pub use layout::{Align, Carets, Columns, Enclosure, ParagraphFormat, Seat, Span, TabStop};
 pub use render::{Fallback, Frame, Host, InkTarget, InkView, Output, Renderer, Stats, Target, TargetInfo, View};
 pub use scene::{
-    Anchor, Camera, Content, Corner, Declutter, Depth, Group, Groups, Hit, Label, LabelId, LaidOut, Measures, Rect,
-    Scene, Selection, Stroke, Surface, Technique, Tile, Units, Width,
+    Anchor, Camera, Content, Corner, Declutter, Depth, Group, Groups, Hit, InkPath, Label, LabelId, LaidOut, Measures,
+    Rect, Scene, Selection, Stroke, Surface, Technique, Tile, Units, Width,
 };
+
+/// Methods that each set the field of the same name.
+macro_rules! setters {
+    ($($field:ident: $type:ty),* $(,)?) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](Self#structfield.", stringify!($field), ").")]
+        #[must_use]
+        pub fn $field(mut self, $field: $type) -> Self {
+            self.$field = $field.into();
+            self
+        }
+    )*};
+}
+
+use setters;

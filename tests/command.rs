@@ -91,8 +91,8 @@ fn a_text_file_as_people_save_it_draws_like_clean_text() {
 #[test]
 fn missing_characters_and_refused_techniques_are_each_warned_of_once() {
     let folder = tempfile::tempdir().unwrap();
-    let said = render(folder.path(), &["--text=aa中中", "--size=12", "--technique=mesh"]).2;
-    assert_eq!(said.matches("no font can draw '中'").count(), 1, "{said}");
+    let said = render(folder.path(), &["--text=aa中\u{10fffd}\u{10fffd}", "--size=12", "--technique=mesh"]).2;
+    assert_eq!([said.matches("no font can draw").count(), said.matches("draw '\\u{10fffd}").count()], [1, 1], "{said}");
     assert_eq!(said.matches("'a' (U+0061) cannot take the mesh").count(), 1, "{said}");
     let warns = |args: &[&str]| {
         render(folder.path(), &[&["--text=⌀", "--font=Liberation Serif"], args].concat()).2.contains("no font")
@@ -215,4 +215,36 @@ fn with_no_display_each_scene_goes_to_a_named_png() {
         let (pixels, _) = read_png(&folder.path().join(file));
         assert!(pixels.iter().filter(|pixel| pixel[1] < 100).count() > 8000, "{scene}");
     }
+}
+
+#[test]
+fn an_svg_holds_the_outlines_of_the_png_and_its_title_stays_text() {
+    let folder = tempfile::tempdir().unwrap();
+    for pose in ["--rotate=20", "--transform=1,0.1,3,0,1,2,0.002,0.001,1"] {
+        let args =
+            ["--text=<a&]]>\u{1}", "--size=60", "--canvas=300x160", "--origin=9,130", "--background=transparent", pose];
+        let (pixels, size, _) = render(folder.path(), &args);
+        succeeded(quadink(folder.path()).args(["render", "-o", "out.SVG"]).args(args).output().unwrap());
+        let svg = std::fs::read_to_string(folder.path().join("out.SVG")).unwrap();
+        assert!(svg.contains("<title>&lt;a&amp;]]&gt;</title>"), "{svg}");
+        let data: String = svg.split(" d=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
+        let due = exact::fill(&kurbo::BezPath::from_svg(&data).unwrap(), DMat3::IDENTITY, size);
+        Error::of(&alphas(&pixels), &due).assert_within(SLANTED, pose);
+    }
+}
+
+#[test]
+fn font_options_choose_faces_axes_and_instances() {
+    let (folder, inter) = (tempfile::tempdir().unwrap(), installed_path("Inter-roman.var.ttf"));
+    let draw = |font: &str, more: &[&str]| render(folder.path(), &[&["--text=Rag", "--font", font], more].concat()).0;
+    let (inter, heavy) = (inter.to_str().unwrap(), draw(inter.to_str().unwrap(), &["--axis=wght=700"]));
+    assert!(
+        heavy != draw(inter, &[])
+            && heavy == draw(inter, &["--instance=BOLD"])
+            && heavy == draw(inter, &["--weight=bold"])
+    );
+    let file = installed_path("DejaVuSans-Bold.ttf");
+    assert!(draw(file.to_str().unwrap(), &[]) == draw("dejavu sans", &["--weight=700"]));
+    let listed = quadink(folder.path()).args(["fonts", "MICRO HEI MONO"]).output().unwrap();
+    assert!(String::from_utf8(listed.stdout).unwrap().contains("wqy-microhei.ttc#1"));
 }

@@ -226,3 +226,22 @@ fn frames_out_of_order_and_impossible_cameras_are_refused() {
         assert!(!accepts(6, 3, &Camera::new(Default::default(), [4, u32::MAX])));
     });
 }
+
+#[test]
+fn an_animated_axis_stays_within_the_glyph_budget() {
+    let (font, mut scene) = (installed("Inter-roman.var.ttf").0, Scene::default());
+    let id = scene.add(Label::new("Hamburgefonts").size(30.0)).unwrap();
+    let ink = |canvas: &mut Painter, scene: &Scene| {
+        let (pending, view) = canvas.draw(scene, &camera(1.0));
+        assert!(view.stats.stand_ins == 0 && view.stats.glyph_memory <= 1 << 19);
+        alphas(&pending.pixels(0)).iter().sum::<f64>()
+    };
+    with_rig(false, |rig| {
+        let (mut painter, mut last) = (painter(rig, 1 << 19), 0.0);
+        for weight in (100..=900).step_by(10) {
+            scene.edit(id, |label| label.fonts = Some(font.with_axis("wght", weight as f32).unwrap().into())).unwrap();
+            let before = std::mem::replace(&mut last, ink(&mut painter, &scene));
+            assert!(last > before, "{weight}");
+        }
+    });
+}

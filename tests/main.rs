@@ -2,9 +2,11 @@
 
 #![allow(clippy::undocumented_unsafe_blocks, reason = "the validation layer checks every call")]
 
+mod carets;
 mod command;
 mod coverage;
 mod declutter;
+mod font_choice;
 mod fonts;
 mod frames;
 mod hosts;
@@ -13,8 +15,10 @@ mod layout;
 mod outlines;
 #[path = "../examples/host/part.rs"]
 mod part;
+mod paths;
 mod placement;
 mod scene;
+mod spans;
 mod styles;
 mod support;
 mod whole_fonts;

@@ -51,8 +51,9 @@ fn a_halo_lies_under_every_glyph_and_one_of_no_width_changes_nothing() {
 
 #[test]
 fn masks_frames_rules_and_leaders_have_the_areas_that_they_should() {
-    // Two blocks, not drawn: 40 pixels by 14, with a descender of 4 and rules 1 thick.
-    let label = || Label::new("AA").fonts(blocks()).size(20.0).color_range(0..2, Color::TRANSPARENT).padding(0.25);
+    // Two blanks: 40 pixels by 14, with a descender of 4 and rules 1 thick.
+    let blanks = quadink::Font::from_bytes(crate::support::tiny_font::font(&[(Vec::new(), 0)])).unwrap();
+    let label = || Label::new("AA").fonts(blanks.clone()).size(20.0).padding(0.25);
     let cases = [
         (label().mask(RED), 50.0 * 28.0),
         (label().frame(RED, Width::Pixels(1.5)), 53.0 * 31.0 - 50.0 * 28.0),

@@ -91,7 +91,7 @@ fn the_window_answers_keys_the_wheel_and_resizing() {
     screen.wait_for(HIGHLIGHT, |count| count == 1280 * 756);
     screen.xdotool("key F1 search --name quadink windowsize 300 200 windowsize 640 500");
     screen.wait_for(HIGHLIGHT, |count| count == 640 * 500);
-    screen.xdotool("key Home Tab Tab F2 F2 g");
+    screen.xdotool("key Home Tab Tab Tab F2 F2 g");
     screen.wait_for(HIGHLIGHT, |count| count < 5000);
     // On the part, the title lights up under the cursor, and a click selects it.
     screen.xdotool("key Tab");
@@ -100,6 +100,24 @@ fn the_window_answers_keys_the_wheel_and_resizing() {
     screen.wait_for(0xe04a1f, |count| count > 300);
     screen.xdotool("click 1");
     screen.wait_for(0xffd84d, |count| count > 3000);
+    screen.xdotool("key Escape");
+    assert!(demo.0.wait().unwrap().success());
+}
+
+#[test]
+fn the_weight_follows_the_pointer_and_the_words_are_edited_in_place() {
+    const RED: u32 = 0xc23b22;
+    const CARET: u32 = 0x1d5ca8;
+    let screen = Screen::new();
+    let mut demo = Running(screen.demo().arg("--scene=scripts").stderr(Stdio::null()).spawn().unwrap());
+    screen.wait_for(RED, |count| count > 5000);
+    screen.xdotool("search --name quadink windowfocus --sync mousemove 1275 160");
+    screen.wait_for(RED, |count| count > 25_000);
+    // A click before the first letter, and all but the last few deleted.
+    screen.xdotool("mousemove 66 160 click 1");
+    screen.wait_for(CARET, |count| count > 100);
+    screen.xdotool("key --repeat 14 shift+Right key Delete mousemove 1275 160");
+    screen.wait_for(RED, |count| (3000..6000).contains(&count));
     screen.xdotool("key Escape");
     assert!(demo.0.wait().unwrap().success());
 }

@@ -1,9 +1,11 @@
 //! Reads a glyph's outline, hiding what each parser gets wrong.
 
+use harfrust::font::glyph::outline::{OutlineGlyph, OutlineSource};
 use kurbo::{Affine, BezPath};
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::{DrawSettings, OutlinePen, pen::PathStyle};
 use skrifa::raw::TableProvider;
+use skrifa::raw::ps::cff::{CffFontRef, Subfont};
 use skrifa::raw::tables::glyf::{Anchor, CompositeGlyphFlags, Glyf, Glyph};
 use skrifa::raw::tables::loca::Loca;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
@@ -11,16 +13,35 @@ use skrifa::{FontRef, GlyphId, MetadataProvider};
 /// Components that one glyph may resolve to. Nesting multiplies them, so a small file could otherwise take for ever.
 const MAX_COMPONENTS: usize = 1024;
 
-/// The outline in font units: empty for a blank glyph, and `None` for a damaged one.
-pub(super) fn read(data: &[u8], index: u32, glyph: u16) -> Option<BezPath> {
+/// The outline in font units: empty for a blank glyph, and `None` for a damaged one. `instance` is of the same face.
+pub(super) fn read(data: &[u8], index: u32, instance: &harfrust::Font, glyph: u16) -> Option<BezPath> {
+    let (outlines, location) = (instance.outline_glyphs(), LocationRef::new(instance.normalized_coords()));
+    if outlines.source() != Some(OutlineSource::Glyf)
+        && let OutlineGlyph::Cff(found) = outlines.get(glyph.into())?
+    {
+        return from_charstring(found.cff_font(), found.subfont(), location, glyph);
+    }
     let font = FontRef::from_index(data, index).ok()?;
     if let (Ok(glyf), Ok(loca)) = (font.glyf(), font.loca(None))
         && is_plain(&glyf, &loca, glyph)?
+        && location.is_default()
         && let Some(path) = with_ttf_parser(data, index, glyph)
     {
         return Some(path);
     }
-    with_skrifa(&font, glyph)
+    with_skrifa(&font, location, glyph)
+}
+
+/// Drawing a CFF glyph in the usual way cuts its points to whole font units, so its charstring is run directly.
+fn from_charstring(font: &CffFontRef, subfont: &Subfont, location: LocationRef, glyph: u16) -> Option<BezPath> {
+    let mut pen = Pen::default();
+    font.evaluate_charstring(subfont, glyph.into(), location.coords(), &mut pen).ok()?;
+    let transform = font.transform(subfont, None);
+    let matrix = transform.matrix;
+    let matrix =
+        Affine::new([matrix.xx, matrix.yx, matrix.xy, matrix.yy, matrix.dx, matrix.dy].map(|entry| entry.to_f64()));
+    // The scale is to 64ths of a font unit.
+    Some(Affine::scale(transform.scale.map_or(1.0, |scale| scale.to_f64() / 64.0)) * matrix * pen.0)
 }
 
 /// Whether every component is placed by a simple offset, which is all that ttf-parser reads rightly.
@@ -51,9 +72,8 @@ fn with_ttf_parser(data: &[u8], index: u32, glyph: u16) -> Option<BezPath> {
     Some(Affine::translate((shift, 0.0)) * pen.0)
 }
 
-fn with_skrifa(font: &FontRef, glyph: u16) -> Option<BezPath> {
-    let settings =
-        DrawSettings::unhinted(Size::unscaled(), LocationRef::default()).with_path_style(PathStyle::HarfBuzz);
+fn with_skrifa(font: &FontRef, location: LocationRef, glyph: u16) -> Option<BezPath> {
+    let settings = DrawSettings::unhinted(Size::unscaled(), location).with_path_style(PathStyle::HarfBuzz);
     let mut pen = Pen::default();
     font.outline_glyphs().get(glyph.into())?.draw(settings, &mut pen).ok()?;
     Some(pen.0)

@@ -1,16 +1,16 @@
 //! Where outlines come from: a font, or a caller's own path.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use glam::DVec2;
-use kurbo::{BezPath, Shape as _};
+use glam::{DAffine2, DMat2, DVec2};
+use kurbo::{Affine, BezPath, Rect, Shape as _};
 
 use super::Font;
 use crate::{Bounds, Error, Result};
 
-pub(super) fn next_id() -> u32 {
-    static NEXT: AtomicU32 = AtomicU32::new(0);
+pub(super) fn next_id() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
@@ -44,7 +44,7 @@ pub struct Shape(Arc<Drawn>);
 
 #[derive(Debug, PartialEq)]
 struct Drawn {
-    id: u32,
+    id: u64,
     outline: RawOutline,
     ink: Ink,
 }
@@ -67,8 +67,16 @@ impl Shape {
 
     /// One glyph of a font by its number, with no shaping.
     pub fn from_glyph(font: &Font, glyph: u16) -> Result<Self> {
-        let unreadable = || Error::Font { name: font.name().into(), reason: format!("glyph {glyph} cannot be read") };
-        font.outline(glyph).map(Self::new).ok_or_else(unreadable)
+        font.outline(glyph).map(Self::new).ok_or_else(|| font.refusal(format!("glyph {glyph} cannot be read")))
+    }
+
+    pub(crate) fn stretched(source: &Source, glyph: u16, by: DMat2) -> Self {
+        let raw = source.outline(glyph).unwrap_or(RawOutline { path: BezPath::new(), units_per_em: 1.0 });
+        Self::new(RawOutline { path: Affine::new(DAffine2::from_mat2(by).to_cols_array()) * raw.path, ..raw })
+    }
+
+    pub(crate) fn rectangle(size: DVec2) -> Self {
+        Self::new(RawOutline { path: Rect::new(0.0, 0.0, size.x, size.y).to_path(0.0), units_per_em: 1.0 })
     }
 
     fn new(outline: RawOutline) -> Self {
@@ -85,7 +93,7 @@ pub(crate) enum Source {
 
 impl Source {
     /// Tells this source from every other in the process.
-    pub fn id(&self) -> u32 {
+    pub fn id(&self) -> u64 {
         match self {
             Self::Font(font) => font.id(),
             Self::Shape(shape) => shape.0.id,
@@ -101,7 +109,9 @@ impl Source {
 
     pub fn ink(&self, glyph: u16) -> Ink {
         match self {
-            Self::Font(font) => font.measured(glyph).copied().unwrap_or(Ink { bounds: Bounds::EMPTY, area: 0.0 }),
+            Self::Font(font) => {
+                font.measured(glyph).map_or(Ink { bounds: Bounds::EMPTY, area: 0.0 }, |glyph| glyph.ink)
+            }
             Self::Shape(shape) => shape.0.ink,
         }
     }

@@ -18,6 +18,12 @@ impl Curve {
         Self { from, control, to }
     }
 
+    /// Continues a path that has reached the curve's start.
+    pub fn add_to(&self, path: &mut kurbo::BezPath) {
+        let [control, to] = [self.control, self.to].map(|point| (point.x, point.y));
+        if self.is_straight() { path.line_to(to) } else { path.quad_to(control, to) }
+    }
+
     /// The box of a monotone curve.
     pub fn bounds(&self) -> Bounds {
         Bounds { min: self.from.min(self.to), max: self.from.max(self.to) }

@@ -1,12 +1,12 @@
 //! The one cleaned outline from which every form is built.
 
 use glam::DVec2;
-use kurbo::{ParamCurve, ParamCurveExtrema, PathEl, PathSeg, QuadBez};
+use kurbo::{BezPath, ParamCurve, ParamCurveExtrema, PathEl, PathSeg, QuadBez};
 
 use super::geometry::Curve;
 use super::union::unite;
 use crate::Bounds;
-use crate::font::RawOutline;
+use crate::font::{RawOutline, Source};
 
 /// The most that a quadratic may stray from the cubic that it stands for, in ems.
 const CUBIC_TOLERANCE: f64 = 1.0 / 16384.0;
@@ -38,7 +38,12 @@ pub(crate) struct Piece {
 }
 
 impl Outline {
-    pub fn blank() -> Self {
+    /// Blank for a glyph that cannot be read.
+    pub fn of(source: &Source, glyph: u16) -> Self {
+        source.outline(glyph).map_or_else(Self::blank, |raw| Self::new(&raw))
+    }
+
+    fn blank() -> Self {
         Self { pieces: Vec::new(), origin: DVec2::ZERO, extent: DVec2::ZERO, unit: 1.0 }
     }
 
@@ -87,6 +92,21 @@ impl Outline {
     /// The pieces, in ems.
     pub fn curves(&self) -> impl Iterator<Item = Curve> + '_ {
         self.pieces.iter().map(|piece| piece.curve.map(|point| self.origin + point * self.unit))
+    }
+
+    /// The contours, in ems.
+    pub fn path(&self) -> BezPath {
+        let (mut path, point) = (BezPath::new(), |p: DVec2| (p.x, p.y));
+        for (index, (curve, piece)) in self.curves().zip(&self.pieces).enumerate() {
+            if piece.previous >= index {
+                path.move_to(point(curve.from));
+            }
+            curve.add_to(&mut path);
+            if piece.next <= index {
+                path.close_path();
+            }
+        }
+        path
     }
 }
 

@@ -78,13 +78,7 @@ fn sweep(contours: &[Vec<Curve>], tolerance: f64) -> Vec<Vec<Curve>> {
     let (mut path, point) = (BezPath::new(), |p: DVec2| Point::new(p.x, p.y));
     for contour in contours {
         path.move_to(point(contour[0].from));
-        for curve in contour {
-            if curve.is_straight() {
-                path.line_to(point(curve.to))
-            } else {
-                path.quad_to(point(curve.control), point(curve.to))
-            }
-        }
+        contour.iter().for_each(|curve| curve.add_to(&mut path));
         path.close_path();
     }
     let curve = |segment: PathSeg| {

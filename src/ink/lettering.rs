@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 use super::Style;
 use crate::font::Source;
 use crate::glyph::Outline;
+use crate::layout::{Stretch, Tint};
 use crate::scene::Placed;
-use crate::{Bounds, Color, Fonts, Label, Result};
+use crate::{Bounds, Color, Fonts, Label, Result, Shape};
 
 /// Text on a surface. Clones are cheap.
 #[derive(Clone, Debug)]
@@ -42,23 +43,43 @@ pub(crate) struct Drip {
 }
 
 impl Lettering {
-    /// Lays out a label's text or shape. Its fonts, size, anchor, rotation, slant, wrapping, alignment and colours count,
+    /// Lays out a label's text or shape. Its layout, anchor, rotation, slant, colours and rules count,
     /// and the x and y of its position are on the surface.
     pub fn new(label: Label, fonts: &Fonts) -> Result<Self> {
         let placed = Placed::new(label, fonts, None)?;
-        let mut low_points = FxHashMap::<(u32, u16), Arc<[DVec2]>>::default();
+        let mut known = FxHashMap::default();
         let mut letters = Vec::new();
+        // The ink's effects are measured in the label's ems, so a glyph of another size becomes a shape of its own.
+        let mut add = |index: usize, key, origin: DVec2, tint: Tint, source: &dyn Fn() -> (Source, u16)| {
+            let (source, glyph, low_points) = known
+                .entry(key)
+                .or_insert_with(|| {
+                    let (source, glyph) = source();
+                    (source.clone(), glyph, find_low_points(&source, glyph))
+                })
+                .clone();
+            letters.push((index, Letter { source, glyph, origin, color: placed.color(tint, None), low_points }));
+        };
         for run in &placed.layout.runs {
-            letters.extend(placed.layout.glyphs(run).iter().map(|glyph| {
-                let points = low_points
-                    .entry((run.source.id(), glyph.id))
-                    .or_insert_with(|| find_low_points(&run.source, glyph.id));
-                let (origin, color) = (run.origin + glyph.position.as_dvec2(), placed.color(run.color, None));
-                (
+            let (stretch, matrix) = (run.stretch, run.stretch.matrix().to_cols_array());
+            for glyph in placed.layout.glyphs(run) {
+                let source = || match stretch {
+                    Stretch::NONE => (run.source.clone(), glyph.id),
+                    _ => (Source::Shape(Shape::stretched(&run.source, glyph.id, stretch.matrix())), 0),
+                };
+                add(
                     run.text_index(glyph),
-                    Letter { source: run.source.clone(), glyph: glyph.id, origin, color, low_points: points.clone() },
-                )
-            }));
+                    (Some((run.source.id(), glyph.id)), matrix.map(f64::to_bits)),
+                    run.origin_of(glyph),
+                    run.tint,
+                    &source,
+                );
+            }
+        }
+        for rule in placed.layout.rules() {
+            let size = rule.bounds.size();
+            let key = (None, [size.x, size.y, 0.0, 0.0].map(f64::to_bits));
+            add(usize::MAX, key, rule.bounds.min, rule.tint, &|| (Source::Shape(Shape::rectangle(size)), 0));
         }
         letters.sort_by_key(|&(index, _)| index);
         let shape = placed.shape_on_surface(false);
@@ -101,7 +122,7 @@ impl Letter {
 /// The lowest points of the edges that have ink above them.
 fn find_low_points(source: &Source, glyph: u16) -> Arc<[DVec2]> {
     const APART: f64 = 0.12;
-    let outline = source.outline(glyph).map_or_else(Outline::blank, |raw| Outline::new(&raw));
+    let outline = Outline::of(source, glyph);
     let curves: Vec<_> = outline.curves().collect();
     let mut points: Vec<DVec2> = Vec::new();
     for (curve, piece) in curves.iter().zip(&outline.pieces) {

@@ -2,78 +2,93 @@
 
 #![forbid(unsafe_code)]
 
+mod carets;
+mod enclose;
+mod flow;
 mod itemize;
+mod justify;
 mod lines;
 mod paragraph;
+mod runs;
 mod setter;
+mod span;
+mod styles;
 
 use std::cell::RefCell;
-use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use glam::{DVec2, Vec2};
+use glam::DVec2;
+
+pub use carets::Carets;
+pub use flow::Columns;
+pub(crate) use runs::{PlacedGlyph, Run, Stretch, Tint};
+pub use span::{Enclosure, ParagraphFormat, Seat, Span, TabStop};
+pub(crate) use styles::Style as TextStyle;
 
 use crate::font::Source;
-use crate::{Bounds, Color, Fonts, Shape};
-use paragraph::Paragraph;
-use setter::{Glyph, Setter};
+use crate::{Bounds, Shape};
+use paragraph::Buffers;
+use runs::Glyph;
+use setter::Setter;
 
 /// Where each line lies within the width of its label.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Align {
-    /// Against the left side.
+    /// Against the left side, or in a label that wraps, against the right for a paragraph that reads from there.
     #[default]
+    Start,
+    /// Against the left side.
     Left,
     /// In the middle.
     Center,
     /// Against the right side.
     Right,
+    /// Spread between words to fill the wrapping width, but for the last line of each paragraph.
+    Justify,
+    /// Spread between letters to fill it, on every line.
+    Distribute,
 }
 
 /// How to set a text.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Setting<'a> {
+    pub base: TextStyle<'a>,
+    pub spans: &'a [Span],
+    pub by_cap_height: bool,
     pub wrap_width: Option<f64>,
-    pub line_height: f64,
+    pub splits_words: bool,
+    pub line_height: Option<f64>,
+    pub is_line_height_exact: bool,
     pub align: Align,
-    pub colors: &'a [(Range<usize>, Color)],
+    pub tab_width: f64,
+    pub max_lines: Option<usize>,
+    pub columns: Option<&'a Columns>,
 }
 
-/// A glyph that has ink, placed relative to its run.
+/// An underline or its kin, the bar of a fraction, or a side of a cell.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct PlacedGlyph {
-    pub position: Vec2,
-    /// From the run's first cluster to this glyph's, in bytes.
-    cluster: i16,
-    pub id: u16,
+pub(crate) struct Rule {
+    pub bounds: Bounds,
+    pub tint: Tint,
 }
 
-/// Neighbouring glyphs of one line, from one source and in one colour.
-#[derive(Clone, Debug)]
-pub(crate) struct Run {
-    pub source: Source,
-    pub origin: DVec2,
-    /// Relative to the layout, not to the run.
-    pub ink: Bounds,
-    pub ink_area: f32,
-    pub color: Option<Color>,
-    first_glyph: u32,
-    glyph_count: u8,
-    first_cluster: u32,
+/// What could not be set as it was written.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Reports {
+    pub missing: Vec<char>,
+    pub uncolored: Vec<char>,
+    pub is_cut_short: bool,
 }
 
-impl Run {
-    /// Where a glyph's cluster starts in the text, in bytes.
-    pub fn text_index(&self, glyph: &PlacedGlyph) -> usize {
-        self.first_cluster.wrapping_add_signed(glyph.cluster.into()) as usize
-    }
-
-    pub fn ink_of(&self, glyph: &PlacedGlyph) -> Bounds {
-        self.source.ink(glyph.id).bounds.moved(self.origin + glyph.position.as_dvec2())
-    }
-
-    /// The share of the run's box that is ink.
-    pub fn density(&self) -> f32 {
-        (self.ink_area / self.ink.size().element_product() as f32).min(1.0)
+impl Reports {
+    /// With each character once.
+    fn tidied(mut self) -> Self {
+        for characters in [&mut self.missing, &mut self.uncolored] {
+            characters.sort_unstable();
+            characters.dedup();
+            characters.shrink_to_fit();
+        }
+        self
     }
 }
 
@@ -86,39 +101,58 @@ pub(crate) struct Layout {
     glyphs: Box<[PlacedGlyph]>,
     /// The wrapping width or else the longest line, from the first line's ascender to the last one's descender.
     pub block: Bounds,
-    /// `None` for one line that fills the block and lacks nothing.
+    /// `None` for one plain line that fills the block and lacks nothing.
     details: Option<Box<Details>>,
 }
 
 #[derive(Clone, Debug)]
 struct Details {
     lines: Vec<Bounds>,
-    missing: Vec<char>,
+    rules: Vec<Rule>,
+    reports: Reports,
     ink: Bounds,
+    top: f64,
+    last_baseline: f64,
 }
 
 impl Layout {
-    pub fn of_shape(shape: &Shape) -> Self {
-        let (mut setter, source) = (Setter::default(), Source::Shape(shape.clone()));
-        let glyph = Glyph { id: 0, cluster: 0, position: DVec2::ZERO, color: None, ink: &source.ink(0) };
-        setter.push(source.id(), || source.clone(), glyph);
-        let block = setter.runs.first().map_or(Bounds::around([DVec2::ZERO]), |run| run.ink);
-        setter.lines.push(block);
-        setter.finish(block)
+    fn new(runs: Box<[Run]>, glyphs: Box<[PlacedGlyph]>, block: Bounds, details: Option<Box<Details>>) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), runs, glyphs, block, details }
     }
 
-    pub fn of_text(text: &str, fonts: &Fonts, setting: Setting) -> Self {
-        thread_local!(static SETTER: RefCell<(Setter, Paragraph)> = RefCell::default());
+    pub fn of_shape(shape: &Shape) -> Self {
+        let (mut all, source) = (runs::Runs::default(), Source::Shape(shape.clone()));
+        let (position, ink) = (DVec2::ZERO, &source.ink(0));
+        all.push(
+            source.id(),
+            || source.clone(),
+            Glyph { id: 0, cluster: 0, position, stretch: Stretch::NONE, tint: Tint::Label, ink },
+        );
+        let block = all.runs.first().map_or(Bounds::around([DVec2::ZERO]), |run| run.ink);
+        Self::new(all.runs.into(), all.glyphs.into(), block, None)
+    }
+
+    pub fn of_text(text: &str, setting: &Setting) -> Self {
+        thread_local!(static SETTER: RefCell<(Setter, Buffers)> = RefCell::default());
         // Short texts share working memory, which a long one would hold on to for nothing.
         if text.len() < 4096 {
-            SETTER.with_borrow_mut(|(setter, paragraph)| setter.set(paragraph, text, fonts, setting))
+            SETTER.with_borrow_mut(|(setter, buffers)| setter.set(buffers, text, setting))
         } else {
-            Setter::default().set(&mut Paragraph::default(), text, fonts, setting)
+            Setter::default().set(&mut Buffers::default(), text, setting)
         }
     }
 
+    /// Sets the text again, since a layout does not keep its clusters. The result is from `anchor`, in ems of `em`.
+    pub fn carets(text: &str, setting: &Setting, anchor: DVec2, em: DVec2) -> Carets {
+        let mut setter = Setter::default();
+        setter.slots = Some(Vec::new());
+        let layout = setter.set(&mut Buffers::default(), text, setting);
+        Carets::new(setter.slots.unwrap_or_default(), layout.lines(), anchor, em)
+    }
+
     pub fn glyphs(&self, run: &Run) -> &[PlacedGlyph] {
-        &self.glyphs[run.first_glyph as usize..][..run.glyph_count.into()]
+        &self.glyphs[run.glyphs()]
     }
 
     /// The box of each line, from its descender to its ascender.
@@ -126,9 +160,18 @@ impl Layout {
         self.details.as_ref().map_or(std::slice::from_ref(&self.block), |details| &details.lines)
     }
 
-    /// The characters that no font could draw, each once.
-    pub fn missing(&self) -> &[char] {
-        self.details.as_ref().map_or(&[], |details| &details.missing)
+    pub fn rules(&self) -> &[Rule] {
+        self.details.as_ref().map_or(&[], |details| &details.rules)
+    }
+
+    pub fn reports(&self) -> &Reports {
+        static NONE: Reports = Reports { missing: Vec::new(), uncolored: Vec::new(), is_cut_short: false };
+        self.details.as_ref().map_or(&NONE, |details| &details.reports)
+    }
+
+    /// The top of the first line's capitals and the lowest baseline, given the capitals' height in the label's own font.
+    pub fn top_and_last_baseline(&self, cap_height: f64) -> [f64; 2] {
+        self.details.as_ref().map_or([cap_height, 0.0], |details| [details.top, details.last_baseline])
     }
 
     pub fn ink(&self) -> Bounds {

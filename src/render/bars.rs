@@ -84,7 +84,7 @@ impl Collector<'_> {
         }
     }
 
-    /// Lists a box of a label's layout in `color`, if there is one. `None` unless the text is too small to read there.
+    /// Lists a box of a label's layout in `color`, if there is one. `None` unless text of `scale` ems is too small to read there.
     pub(super) fn box_as_bar(
         &mut self,
         seen: &Seen,
@@ -92,11 +92,12 @@ impl Collector<'_> {
         color: Option<Color>,
         density: f32,
         run: u32,
+        scale: f32,
     ) -> Option<()> {
         let (projection, half) = (&seen.projection, bounds.size() / 2.0);
         (self.technique == Technique::Auto && seen.placed.style.is_text()).then_some(())?;
         let half_axes = [projection.x_axis * half.x, projection.y_axis * half.y].map(|axis| axis.as_vec4());
-        let speck = Speck::of(projection.project(bounds.center()), half_axes, half.as_vec2())?;
+        let speck = Speck::of(projection.project(bounds.center()), half_axes, half.as_vec2() / scale)?;
         if let Some(color) = color {
             let (is_on_top, seed) = (seen.placed.depth() == Depth::OnTop, seen.placed.seed().wrapping_add(run));
             self.bar(

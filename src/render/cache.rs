@@ -20,7 +20,7 @@ const FEWEST_RUNS_TO_SWEEP: usize = 1 << 15;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct FormKey {
-    source: u32,
+    source: u64,
     glyph: u16,
     form: Form,
 }
@@ -233,9 +233,7 @@ impl Cache {
             return false;
         }
         self.ration_tables(&mut requests);
-        let build = |(key, source): &(FormKey, Source)| {
-            key.form.build(&source.outline(key.glyph).map_or_else(Outline::blank, |raw| Outline::new(&raw)))
-        };
+        let build = |(key, source): &(FormKey, Source)| key.form.build(&Outline::of(source, key.glyph));
         let allowed = requests.len().min(self.allowance);
         self.can_catch_up |= allowed < requests.len();
         self.allowance -= allowed;

@@ -98,8 +98,8 @@ impl Collector<'_> {
         self.backing(&seen);
         let meshes_before = self.stats.mesh_glyphs;
         self.runs(&seen);
-        for rule in placed.rules() {
-            self.rectangle(&seen, rule, placed.color(None, lens.color), 0.0);
+        for rule in placed.layout.rules() {
+            self.rectangle(&seen, rule.bounds, placed.color(rule.tint, lens.color), 0.0);
         }
         if self.stats.mesh_glyphs > meshes_before {
             self.list.cover_with_meshes(pixels());
@@ -154,7 +154,7 @@ impl Collector<'_> {
         let density = 1.0 - if border > 0.0 { (1.0 - 2.0 * border / size).element_product() } else { 0.0 };
         if seen.common.flags == 0
             && size.max_element() < LONGEST_BAR
-            && self.box_as_bar(seen, bounds, Some(color), density as f32, 0).is_some()
+            && self.box_as_bar(seen, bounds, Some(color), density as f32, 0, 1.0).is_some()
         {
             return;
         }

@@ -10,9 +10,9 @@ use super::detail::{self, Detail};
 use super::records::{IS_HALO, IS_SINGLE, Placement};
 use super::target::Program;
 use crate::glyph::Form;
-use crate::layout::{PlacedGlyph, Run};
+use crate::layout::{PlacedGlyph, Run, Stretch};
 use crate::scene::Visibility;
-use crate::{Bounds, Color, Technique};
+use crate::{Bounds, Color, Label, Technique};
 
 /// A run whose boxes differ more than this in size is sized up glyph by glyph.
 const LEAST_EVENNESS: f64 = 0.8;
@@ -23,7 +23,7 @@ const MAX_SHARED_SCALE: f64 = 300.0;
 #[derive(Clone, Copy)]
 struct Coat {
     color: Color,
-    /// In ems; zero for the ink.
+    /// In the ems of the run's font; zero for the ink.
     halo: f64,
 }
 
@@ -42,16 +42,20 @@ impl Collector<'_> {
         let (placed, projection) = (seen.placed, &seen.projection);
         let halo = placed.halo_width(projection.pixel);
         let halo_coat = placed.style.label.halo.filter(|_| halo > 0.0).map(|stroke| Coat { color: stroke.color, halo });
-        // Without perspective, one choice serves the whole label.
+        // Without perspective, one choice serves all the text of one size.
         let mut uniform = None;
         let technique = self.technique;
-        let mut detail_over = |ink: Bounds| {
-            let choose = || Detail::choose(&projection.footprints(ink), technique);
-            if projection.is_affine() { *uniform.get_or_insert_with(choose) } else { choose() }
+        let mut detail_over = |ink: Bounds, stretch: Stretch| {
+            let choose = || Detail::choose(&projection.footprints(ink).within(stretch), technique);
+            uniform.take_if(|(last, _)| *last != stretch || !projection.is_affine());
+            uniform.get_or_insert_with(|| (stretch, choose())).1
         };
         for halo_coat in halo_coat.map(Some).into_iter().chain([None]) {
             for (index, run) in (0..).zip(&placed.layout.runs) {
-                let coat = halo_coat.unwrap_or(Coat { color: placed.color(run.color, seen.lens.color), halo: 0.0 });
+                let in_its_ems =
+                    |coat: Coat| Coat { halo: (coat.halo / f64::from(run.stretch.up)).min(Label::MAX_HALO), ..coat };
+                let coat =
+                    halo_coat.map_or(Coat { color: placed.color(run.tint, seen.lens.color), halo: 0.0 }, in_its_ems);
                 self.run(seen, index, run, coat, &mut detail_over);
             }
         }
@@ -63,13 +67,15 @@ impl Collector<'_> {
         index: u32,
         run: &Run,
         coat: Coat,
-        detail_over: &mut impl FnMut(Bounds) -> Option<Detail>,
+        detail_over: &mut impl FnMut(Bounds, Stretch) -> Option<Detail>,
     ) {
-        let (projection, grow) = (&seen.projection, DVec2::splat(coat.halo));
+        let (projection, grow) = (&seen.projection, run.stretch.matrix().abs() * DVec2::splat(coat.halo));
         let visibility = projection.visibility(run.ink.grown(grow));
         // Text too small to read has no halo.
         let color = (coat.halo == 0.0).then_some(coat.color);
-        if visibility == Visibility::None || self.box_as_bar(seen, run.ink, color, run.density(), index).is_some() {
+        if visibility == Visibility::None
+            || self.box_as_bar(seen, run.ink, color, run.density(), index, run.stretch.up).is_some()
+        {
             return;
         }
         let glyphs = seen.placed.layout.glyphs(run);
@@ -81,13 +87,13 @@ impl Collector<'_> {
             return;
         };
         let is_shared = |detail: &Detail| detail.evenness >= LEAST_EVENNESS && detail.scale <= MAX_SHARED_SCALE;
-        let shared = detail_over(run.ink.grown(grow)).filter(is_shared);
+        let shared = detail_over(run.ink.grown(grow), run.stretch).filter(is_shared);
         if shared
             .and_then(|detail| self.whole_run(seen, index, run, first as u32..last as u32 + 1, coat, &detail))
             .is_none()
         {
             for glyph in glyphs[first..=last].iter().filter(|glyph| is_visible(glyph)) {
-                if let Some(detail) = detail_over(run.ink_of(glyph).grown(grow)) {
+                if let Some(detail) = detail_over(run.ink_of(glyph).grown(grow), run.stretch) {
                     self.glyph(seen, run, glyph, coat, &detail);
                 }
             }
@@ -120,7 +126,7 @@ impl Collector<'_> {
         self.count(forms[1], second_count);
         let program = if second_count == 0 { program(seen, forms[0], detail) } else { Program::AnyQuad };
         let placement =
-            Placement { content: address + 3 * shown.start, ..self.place_glyphs(seen, run.origin, coat, detail) };
+            Placement { content: address + 3 * shown.start, ..self.place_glyphs(seen, run, run.origin, coat, detail) };
         self.list.push_quads(program, placement, count);
         Some(())
     }
@@ -155,7 +161,7 @@ impl Collector<'_> {
         if self.technique != Technique::Auto && coat.halo == 0.0 && detail.wanted != Some(form) {
             self.fallbacks.push(Fallback { label: seen.id, text_index: run.text_index(glyph) });
         }
-        let placement = self.place_glyphs(seen, run.origin + glyph.position.as_dvec2(), coat, detail);
+        let placement = self.place_glyphs(seen, run, run.origin_of(glyph), coat, detail);
         let placement = Placement { content: resident.address, flags: placement.flags | IS_SINGLE, ..placement };
         match form {
             Form::Mesh => self.list.push_mesh(program(seen, form, detail), resident, placement),
@@ -187,10 +193,12 @@ impl Collector<'_> {
         found
     }
 
-    fn place_glyphs(&self, seen: &Seen, origin: DVec2, coat: Coat, detail: &Detail) -> Placement {
+    fn place_glyphs(&self, seen: &Seen, run: &Run, origin: DVec2, coat: Coat, detail: &Detail) -> Placement {
         let projection = &seen.projection;
-        let placement =
-            self.place(seen, [projection.project(origin), projection.x_axis, projection.y_axis], coat.color);
+        let stretch = run.stretch.matrix();
+        let [x, y] =
+            [stretch.x_axis, stretch.y_axis].map(|step| projection.x_axis * step.x + projection.y_axis * step.y);
+        let placement = self.place(seen, [projection.project(origin), x, y], coat.color);
         let flags = placement.flags | detail.boxes.x | detail.boxes.y << 5 | if coat.halo > 0.0 { IS_HALO } else { 0 };
         Placement { margin: detail.margin.as_vec2(), width: Vec2::splat(coat.halo as f32), flags, ..placement }
     }

@@ -3,7 +3,7 @@ use std::ops::Range;
 use glam::{DVec2, DVec3};
 
 use super::{Anchor, Content, Corner, Depth, Stroke, Surface, Units, Width};
-use crate::{Align, Color, Error, Fonts, Result};
+use crate::{Align, Color, Columns, Error, Features, Fonts, Language, Result, Span};
 
 /// Some text, its place and its style: a plain value. Most methods set the field of the same name.
 ///
@@ -52,15 +52,31 @@ pub struct Label {
     pub slant: f64,
     /// The width at which lines wrap.
     pub wrap: Option<f64>,
-    /// The distance between baselines, in ems; by default, what the first font asks for.
+    /// Whether a word that is wider than that is split. If not, it sticks out.
+    pub split_words: bool,
+    /// The most lines to show. If there are more, the last ends with an ellipsis.
+    pub max_lines: Option<usize>,
+    /// Sets the lines of a label that wraps in columns.
+    pub columns: Option<Columns>,
+    /// The distance between baselines, in ems; by default, what the fonts ask for.
     pub line_height: Option<f64>,
+    /// Whether that distance holds even around larger text, which otherwise gets room in proportion.
+    pub exact_line_height: bool,
+    /// Room to add between letters, in ems.
+    pub letter_spacing: f64,
+    /// The distance between tab stops, in ems.
+    pub tab_width: f64,
+    /// OpenType features to turn on or off.
+    pub features: Features,
+    /// The language of the text.
+    pub language: Option<Language>,
+    /// Other styles for ranges of the text.
+    pub spans: Vec<Span>,
     /// How lines of different lengths line up.
     pub align: Align,
 
     /// The colour when not highlighted.
     pub color: Color,
-    /// Other colours for ranges of the text's bytes. Where they overlap, the later one wins.
-    pub color_ranges: Vec<(Range<usize>, Color)>,
     /// The colour of all of the text when highlighted.
     pub highlight_color: Color,
     /// Whether the label is highlighted.
@@ -105,17 +121,6 @@ impl PartialEq for Age {
     }
 }
 
-macro_rules! setters {
-    ($($field:ident: $type:ty),* $(,)?) => {$(
-        #[doc = concat!("Sets [`", stringify!($field), "`](Self#structfield.", stringify!($field), ").")]
-        #[must_use]
-        pub fn $field(mut self, $field: $type) -> Self {
-            self.$field = $field.into();
-            self
-        }
-    )*};
-}
-
 macro_rules! stroke_setters {
     ($($field:ident),*) => {$(
         #[doc = concat!("Sets [`", stringify!($field), "`](Self#structfield.", stringify!($field), ").")]
@@ -157,9 +162,17 @@ impl Label {
             slant: 0.0,
             wrap: None,
             line_height: None,
-            align: Align::Left,
+            split_words: true,
+            max_lines: None,
+            columns: None,
+            exact_line_height: false,
+            letter_spacing: 0.0,
+            tab_width: 2.0,
+            features: Features::default(),
+            language: None,
+            spans: Vec::new(),
+            align: Align::Start,
             color: Color::BLACK,
-            color_ranges: Vec::new(),
             highlight_color: Color::hex(0xe0_4a_1f),
             highlighted: false,
             halo: None,
@@ -179,9 +192,11 @@ impl Label {
         }
     }
 
-    setters! {
+    crate::setters! {
         key: u64, surface: Surface, anchor: Anchor, rotation: f64, keep_readable: bool, hide_from_behind: bool, snap: bool,
         size: f64, units: Units, width_factor: f64, slant: f64, wrap: f64, line_height: f64, align: Align,
+        split_words: bool, max_lines: usize, columns: Columns, exact_line_height: bool, letter_spacing: f64, tab_width: f64,
+        features: Features, language: Language,
         color: Color, highlight_color: Color, highlighted: bool, mask: Color, padding: f64,
         underline: bool, overline: bool, strike_through: bool,
         depth: Depth, order: i32, priority: i32, group: u32, visible: bool,
@@ -232,11 +247,17 @@ impl Label {
         Self { fonts: Some(fonts.into()), ..self }
     }
 
-    /// Adds to [`color_ranges`](Self::color_ranges).
+    /// Adds to [`spans`](Self::spans).
     #[must_use]
-    pub fn color_range(mut self, bytes: Range<usize>, color: Color) -> Self {
-        self.color_ranges.push((bytes, color));
+    pub fn span(mut self, span: Span) -> Self {
+        self.spans.push(span);
         self
+    }
+
+    /// Adds a span that changes only the colour.
+    #[must_use]
+    pub fn color_range(self, bytes: Range<usize>, color: Color) -> Self {
+        self.span(Span::new(bytes).color(color))
     }
 
     pub(super) fn check(&self) -> Result<()> {
@@ -245,6 +266,8 @@ impl Label {
             ("width factor", Some(self.width_factor)),
             ("wrapping width", self.wrap),
             ("line height", self.line_height),
+            ("tab width", Some(self.tab_width)),
+            ("limit on lines", self.max_lines.map(|lines| lines as f64)),
         ];
         let is_bad = |value: f64| !(value.is_finite() && value > 0.0);
         let strokes = [self.halo, self.frame, self.leader].into_iter().flatten();
@@ -258,6 +281,10 @@ impl Label {
             "a label's slant must be within 1.5 radians of upright".into()
         } else if widths.any(|width| width != 0.0 && is_bad(width)) {
             "a label's padding, halo, frame and leader must be zero or a positive number wide".into()
+        } else if !(self.letter_spacing.abs() < Span::LONGEST && self.spans.iter().all(Span::is_sound)) {
+            "a label's letter spacing, or a size, slant or length in one of its spans, is out of range".into()
+        } else if self.columns.as_ref().is_some_and(|columns| !(0.0..Span::LONGEST).contains(&columns.gutter)) {
+            "the gutter between a label's columns must be zero or a positive number".into()
         } else if matches!(&self.content, Content::Text(text) if text.len() > Self::MAX_TEXT) {
             format!("a label's text must be at most {} MiB", Self::MAX_TEXT >> 20)
         } else {

@@ -7,6 +7,7 @@ mod declutter;
 mod label;
 mod lens;
 mod octree;
+mod paths;
 mod pick;
 mod placed;
 mod projection;
@@ -25,6 +26,7 @@ pub use camera::{Camera, Groups, Rect, Tile};
 pub use declutter::{Declutter, Selection};
 pub use label::Label;
 pub(crate) use lens::Lens;
+pub use paths::InkPath;
 pub use pick::Hit;
 pub(crate) use placed::Placed;
 pub use placed::{LaidOut, Measures};
@@ -33,7 +35,7 @@ pub use style::{Anchor, Content, Corner, Depth, Stroke, Surface, Units, Width};
 pub(crate) use summary::{Plain, Summary};
 pub(crate) use survey::{Sighting, Survey};
 
-use crate::{Color, Error, Fonts, Result};
+use crate::{Carets, Color, Error, Fonts, Result};
 pub(crate) use octree::Extent;
 use octree::Octree;
 use placed::Rank;
@@ -201,6 +203,16 @@ impl Scene {
     /// How much room a label takes.
     pub fn measure(&self, id: LabelId) -> Result<Measures<'_>> {
         Ok(self.placed(id)?.measure())
+    }
+
+    /// Where a caret can stand in a label's text. This lays the text out again, so keep the result until it changes.
+    pub fn carets(&self, id: LabelId) -> Result<Carets> {
+        Ok(self.placed(id)?.carets())
+    }
+
+    /// A label's outlines, in the order in which they are drawn.
+    pub fn paths(&self, id: LabelId) -> Result<Vec<InkPath>> {
+        Ok(self.placed(id)?.paths())
     }
 
     /// Every label, in no particular order.

@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use super::{Camera, LabelId, Placed, Projection, Scene, Sighting, Survey, Visibility};
-use crate::Bounds;
+use super::{Camera, LabelId, Lens, Placed, Projection, Scene, Sighting, Survey, Visibility};
+use crate::{Bounds, Result};
 
 /// A label that was picked.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +15,8 @@ pub struct Hit {
     pub key: u64,
     /// Where the nearest character that has ink starts in its text, in bytes.
     pub text_index: usize,
+    /// The point that was hit, as [`Measures`](crate::Measures) and [`Carets`](crate::Carets) count.
+    pub point: DVec2,
     /// The depth there, as a depth buffer would hold it. Picking cannot see the host's model, so compare the two.
     pub depth: f64,
 }
@@ -41,6 +43,16 @@ impl Scene {
         hits.reverse();
         hits
     }
+
+    /// The point of the framebuffer at which a [point of a label](Hit::point) is drawn, as for a caret. `None` if the
+    /// label is hidden by how it faces, or the point is behind the eye.
+    pub fn pixel_of(&self, id: LabelId, camera: &Camera, point: DVec2) -> Result<Option<DVec2>> {
+        camera.check()?;
+        let placed = self.placed(id)?;
+        let lens = Lens::new(camera, &self.group(placed.own.group), camera.drawn_area());
+        let seen = Projection::new(&lens, placed).map(|seen| seen.project(point / placed.em() + placed.anchor()));
+        Ok(seen.filter(|seen| seen.w > 0.0).map(|seen| seen.truncate().truncate() / seen.w - camera.image_offset()))
+    }
 }
 
 fn hit(sighting: Sighting) -> Option<Hit> {
@@ -64,6 +76,7 @@ fn hit(sighting: Sighting) -> Option<Hit> {
         label: sighting.id,
         key: placed.own.key,
         text_index: nearest_character(placed, point),
+        point: (point - placed.anchor()) * placed.em(),
         depth: seen.z / seen.w,
     })
 }
@@ -73,10 +86,10 @@ fn nearest_character(placed: &Placed, point: DVec2) -> usize {
     let glyphs = layout.runs.iter().flat_map(|run| layout.glyphs(run).iter().map(move |glyph| (run, glyph)));
     let distances = glyphs.map(|(run, glyph)| {
         // Each glyph counts as tall as its line, so that a full stop is as easy to hit as its neighbours.
-        let (ink, baseline) = (run.ink_of(glyph), run.origin.y);
+        let (ink, baseline, scale) = (run.ink_of(glyph), run.origin.y, f64::from(run.stretch.up));
         let tall = Bounds {
-            min: ink.min.with_y(baseline + metrics.descender),
-            max: ink.max.with_y(baseline + metrics.ascender),
+            min: ink.min.with_y(baseline + scale * metrics.descender),
+            max: ink.max.with_y(baseline + scale * metrics.ascender),
         };
         let distance = tall.nearest(point).distance(point) + 1e-3 * ink.center().distance(point);
         (distance, run.text_index(glyph))

@@ -8,9 +8,9 @@ use glam::{DMat2, DVec2, DVec3};
 use rustc_hash::FxBuildHasher;
 
 use super::label::Age;
-use super::{Anchor, Content, Depth, Label, Summary, Surface, Units};
-use crate::layout::{Layout, Setting};
-use crate::{Bounds, Color, Fonts, Metrics, Result};
+use super::{Anchor, Content, Depth, InkPath, Label, Summary, Surface, Units};
+use crate::layout::{Layout, Setting, TextStyle, Tint};
+use crate::{Bounds, Carets, Color, Fonts, Metrics, Result};
 
 /// A label's extent from its anchor, before it is turned or slanted, in the units of its size.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +26,10 @@ pub struct Measures<'a> {
     pub lines: usize,
     /// The characters that no font could draw. Each is drawn as the font's sign for a missing glyph.
     pub missing: &'a [char],
+    /// The characters that a font has as bitmaps or gradients, and that were drawn as plain outlines.
+    pub uncolored: &'a [char],
+    /// Whether the limit on lines left some text out.
+    pub is_cut_short: bool,
 }
 
 /// A label that has been laid out away from any scene, as on a worker thread. See [`Scene::extend`](super::Scene::extend).
@@ -43,6 +47,11 @@ impl LaidOut {
     /// How much room the label takes.
     pub fn measure(&self) -> Measures<'_> {
         self.0.measure()
+    }
+
+    /// The label's outlines, in the order in which they are drawn.
+    pub fn paths(&self) -> Vec<InkPath> {
+        self.0.paths()
     }
 }
 
@@ -126,16 +135,25 @@ impl Style {
         self.label.units == Units::Pixels || matches!(self.label.surface, Surface::Pinned(_))
     }
 
-    /// All that a layout follows from, but the text.
-    fn setting(&self, size: f64) -> (&Content, &Fonts, Setting<'_>) {
-        let Label { content, wrap, line_height, align, color_ranges, .. } = &self.label;
-        let setting = Setting {
-            wrap_width: wrap.map(|width| width / self.em(size).x),
-            line_height: line_height.unwrap_or(self.metrics.line_height),
-            align: *align,
-            colors: color_ranges,
-        };
-        (content, self.fonts(), setting)
+    /// All that the layout of a text follows from, but the text.
+    fn setting(&self, size: f64) -> Setting<'_> {
+        let label = &self.label;
+        let mut base = TextStyle::plain(self.fonts(), &label.features);
+        (base.cut.letter_spacing, base.cut.language) = (label.letter_spacing, label.language.as_ref());
+        base.rules = [label.underline, label.overline, label.strike_through];
+        Setting {
+            base,
+            spans: &label.spans,
+            by_cap_height: label.by_cap_height,
+            wrap_width: label.wrap.map(|width| width / self.em(size).x),
+            splits_words: label.split_words,
+            line_height: label.line_height,
+            is_line_height_exact: label.exact_line_height,
+            align: label.align,
+            tab_width: label.tab_width,
+            max_lines: label.max_lines,
+            columns: label.columns.as_ref(),
+        }
     }
 }
 
@@ -158,12 +176,14 @@ impl Placed {
             Content::Shape(_) => "".into(),
         };
         let style = Style::shared(&label, default_fonts);
-        let inputs = style.setting(own.size);
-        let layout = match (before.filter(|old| old.text == text && old.style.setting(old.own.size) == inputs), inputs)
-        {
+        let (content, setting) = (&style.label.content, style.setting(own.size));
+        let is_same = |old: &&Self| {
+            old.text == text && old.style.label.content == *content && old.style.setting(old.own.size) == setting
+        };
+        let layout = match (before.filter(is_same), content) {
             (Some(unchanged), _) => unchanged.layout.clone(),
-            (None, (Content::Shape(shape), ..)) => Layout::of_shape(shape),
-            (None, (Content::Text(_), fonts, setting)) => Layout::of_text(&text, fonts, setting),
+            (None, Content::Shape(shape)) => Layout::of_shape(shape),
+            (None, Content::Text(_)) => Layout::of_text(&text, &setting),
         };
         Ok(Self { own, style, text, layout })
     }
@@ -196,29 +216,40 @@ impl Placed {
         self.layout.ink().union(Bounds::around([self.layout.block.center()])).center()
     }
 
-    /// The colour of text in a range of that colour, if any, within a group of that colour, if any.
-    pub fn color(&self, range: Option<Color>, group: Option<Color>) -> Color {
-        if self.own.highlighted { self.style.label.highlight_color } else { group.or(range).unwrap_or(self.own.color) }
+    /// The colour of a run or a rule, within a group of that colour, if any.
+    pub fn color(&self, tint: Tint, group: Option<Color>) -> Color {
+        let own = group.unwrap_or(self.own.color);
+        match tint {
+            _ if self.own.highlighted => self.style.label.highlight_color,
+            Tint::Label => own,
+            Tint::Span(color) => group.unwrap_or(color),
+            Tint::Palette(color) => color.with_alpha((u16::from(color.a) * u16::from(own.a) / 255) as u8),
+        }
     }
 
     /// From the layout's ems to the label's surface, in the units of its size. Text that is about to be mirrored leans the
     /// other way.
     pub fn shape_on_surface(&self, is_mirrored: bool) -> DMat2 {
-        let (em, slant) = (self.style.em(self.own.size), self.style.label.slant * if is_mirrored { -1.0 } else { 1.0 });
+        let (em, slant) = (self.em(), self.style.label.slant * if is_mirrored { -1.0 } else { 1.0 });
         let lean = if slant == 0.0 { 0.0 } else { em.y * slant.tan() };
         let upright = DMat2::from_cols_array(&[em.x, 0.0, lean, em.y]);
         if self.own.rotation == 0.0 { upright } else { DMat2::from_angle(self.own.rotation) * upright }
     }
 
+    fn top_and_last_baseline(&self) -> [f64; 2] {
+        let (layout, cap_height) = (&self.layout, self.style.metrics.cap_height);
+        if self.style.is_text() {
+            layout.top_and_last_baseline(cap_height)
+        } else {
+            [layout.block.max.y, layout.block.min.y]
+        }
+    }
+
     /// The anchor, in the layout's ems.
     pub fn anchor(&self) -> DVec2 {
         use Anchor::*;
-        let (block, metrics, anchor) = (self.layout.block, &self.style.metrics, self.style.label.anchor);
-        let (top, last_baseline) = if self.style.is_text() {
-            (metrics.cap_height, block.min.y - metrics.descender)
-        } else {
-            (block.max.y, block.min.y)
-        };
+        let (block, anchor, [top, last_baseline]) =
+            (self.layout.block, self.style.label.anchor, self.top_and_last_baseline());
         let x = match anchor {
             BaselineLeft => 0.0,
             TopLeft | MiddleLeft | BottomLeft => block.min.x,
@@ -242,34 +273,19 @@ impl Placed {
     /// What a mask fills and a frame goes round: the ink, and the lines from their capitals to their descenders.
     pub fn padded_box(&self) -> Bounds {
         let mut lines = self.layout.block;
-        if self.style.is_text() {
-            lines.max.y = self.style.metrics.cap_height;
-        }
-        let rules = self.rules().fold(Bounds::EMPTY, Bounds::union);
-        lines.union(self.layout.ink()).union(rules).grown(DVec2::splat(self.style.label.padding))
+        lines.max.y = self.top_and_last_baseline()[0];
+        lines.union(self.marks()).grown(DVec2::splat(self.style.label.padding))
     }
 
-    /// The underlines, overlines and strike-throughs.
-    pub fn rules(&self) -> impl Iterator<Item = Bounds> + '_ {
-        let (label, metrics) = (&self.style.label, &self.style.metrics);
-        let tops = [
-            (label.underline, metrics.underline),
-            (label.overline, metrics.cap_height - metrics.underline + metrics.rule_thickness),
-            (label.strike_through, 0.5 * (metrics.x_height + metrics.rule_thickness)),
-        ];
-        let tops = tops.into_iter().filter(|&(is_on, _)| is_on && self.style.is_text());
-        tops.flat_map(move |(_, top)| {
-            self.layout.lines().iter().filter(|line| line.size().x > 0.0).map(move |line| {
-                let top = line.min.y - metrics.descender + top;
-                Bounds { min: DVec2::new(line.min.x, top - metrics.rule_thickness), max: DVec2::new(line.max.x, top) }
-            })
-        })
+    /// The box of the glyphs and the rules.
+    fn marks(&self) -> Bounds {
+        self.layout.rules().iter().fold(self.layout.ink(), |all, rule| all.union(rule.bounds))
     }
 
     /// The box of all that is drawn but a leader, in ems, where a logical pixel is `pixel` ems.
     pub fn outer_box(&self, pixel: f64) -> Bounds {
         let label = &self.style.label;
-        let text = self.rules().fold(self.layout.ink(), Bounds::union).grown(DVec2::splat(self.halo_width(pixel)));
+        let text = self.marks().grown(DVec2::splat(self.halo_width(pixel)));
         if label.mask.is_none() && label.frame.is_none() {
             return text;
         }
@@ -278,15 +294,26 @@ impl Placed {
     }
 
     pub(super) fn measure(&self) -> Measures<'_> {
-        let (anchor, em) = (self.anchor(), self.style.em(self.own.size));
-        let scaled = |b: Bounds| Bounds { min: (b.min - anchor) * em, max: (b.max - anchor) * em };
+        let (anchor, em) = (self.anchor(), self.em());
+        let (scaled, reports) = (|bounds: Bounds| bounds.moved(-anchor).scaled(em), self.layout.reports());
         Measures {
             ink: scaled(self.layout.ink()),
             block: scaled(self.layout.block),
             outer: scaled(self.outer_box(if self.style.is_in_pixels() { 1.0 / em.y } else { 0.0 })),
             lines: self.layout.lines().len(),
-            missing: self.layout.missing(),
+            missing: &reports.missing,
+            uncolored: &reports.uncolored,
+            is_cut_short: reports.is_cut_short,
         }
+    }
+
+    pub(super) fn carets(&self) -> Carets {
+        Layout::carets(&self.text, &self.style.setting(self.own.size), self.anchor(), self.em())
+    }
+
+    /// The width and height of an em, in the units of the label's size.
+    pub(super) fn em(&self) -> DVec2 {
+        self.style.em(self.own.size)
     }
 }
 

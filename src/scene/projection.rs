@@ -6,6 +6,7 @@ use glam::{DMat2, DMat3, DVec2, DVec3, DVec4, Vec3Swizzles, Vec4Swizzles};
 use super::lens::frustum;
 use super::{Camera, Corner, Lens, Placed, Surface};
 use crate::Bounds;
+use crate::layout::Stretch;
 
 /// Flips between y up and y down.
 const FLIP: DVec2 = DVec2::new(1.0, -1.0);
@@ -30,6 +31,16 @@ pub(crate) struct Footprints {
     pub greatest: [Footprint; 4],
     /// The depth of the nearest corner over that of the farthest; zero if the box reaches behind the eye.
     pub depth_ratio: f64,
+}
+
+impl Footprints {
+    /// The same in the ems of a run's font.
+    pub fn within(self, stretch: Stretch) -> Self {
+        Self {
+            greatest: self.greatest.map(|at| Footprint { dx: stretch.undo(at.dx), dy: stretch.undo(at.dy) }),
+            ..self
+        }
+    }
 }
 
 #[derive(Clone)]

@@ -52,11 +52,12 @@ impl Summary {
         let reach = label.offset.length() + strokes.map(|s| s.width.in_ems(1.0) - s.width.in_ems(0.0)).sum::<f64>();
 
         let is_bare =
-            label.halo.is_none() && label.mask.is_none() && label.frame.is_none() && placed.rules().next().is_none();
+            label.halo.is_none() && label.mask.is_none() && label.frame.is_none() && placed.layout.rules().is_empty();
         let is_fixed =
             label.surface == Surface::Plane && !placed.style.is_in_pixels() && reach == 0.0 && !label.hide_from_behind;
         if let [run] = &placed.layout.runs[..]
             && is_bare
+            && run.stretch.up <= 1.0
             && is_fixed
             && placed.style.is_text()
             && label.depth != Depth::Dimmed
@@ -66,7 +67,7 @@ impl Summary {
                 half_axes: [half.with_y(0.0), half.with_x(0.0)].map(|ems| in_model(ems).as_vec3()),
                 half_size: half.as_vec2(),
                 density: run.density(),
-                color: placed.color(run.color, None),
+                color: placed.color(run.tint, None),
                 seed: placed.seed(),
                 is_highlighted: placed.own.highlighted,
                 is_on_top: label.depth == Depth::OnTop,

@@ -1,6 +1,6 @@
-//! Writes small TrueType fonts of 1,000 units an em, in which `A` is glyph 1, `B` is glyph 2, and so on.
+//! Writes small fonts of 1,000 units an em, in which `A` is glyph 1, `B` is glyph 2, and so on.
 
-fn words(values: impl IntoIterator<Item = i32>) -> Vec<u8> {
+pub fn words(values: impl IntoIterator<Item = i32>) -> Vec<u8> {
     values.into_iter().flat_map(|value| (value as u16).to_be_bytes()).collect()
 }
 
@@ -47,6 +47,12 @@ pub fn composite(components: &[(i32, Place)]) -> Vec<u8> {
 
 /// A font of these glyphs, each with its left side bearing. All advance by one em, and glyph 0 is a small square.
 pub fn font(glyphs: &[(Vec<u8>, i32)]) -> Vec<u8> {
+    file(tables(glyphs))
+}
+
+pub type Tables = Vec<(&'static [u8; 4], Vec<u8>)>;
+
+pub fn tables(glyphs: &[(Vec<u8>, i32)]) -> Tables {
     let missing = (simple(&[&[(0, 0), (0, 100), (100, 100), (100, 0)]]), 0);
     let glyphs: Vec<_> = [&missing].into_iter().chain(glyphs).collect();
     let count = glyphs.len() as i32;
@@ -58,15 +64,26 @@ pub fn font(glyphs: &[(Vec<u8>, i32)]) -> Vec<u8> {
     }
     let head =
         [[1, 0, 1, 0, 0, 0, 0x5f0f, 0x3cf5, 0, 1000].as_slice(), &[0; 8], &[0, 0, 1000, 1000, 0, 8, 2, 0, 0]].concat();
-    let tables = [
-        (b"cmap", words([0, 1, 0, 3, 0, 12, 6, 8 + 2 * count, 0, 65, count - 1].into_iter().chain(1..count))),
+    vec![
+        (
+            b"cmap",
+            words(
+                [0, 1, 0, 3, 0, 12, 6, 8 + 2 * count.min(60), 0, 65, count.min(60) - 1]
+                    .into_iter()
+                    .chain(1..count.min(60)),
+            ),
+        ),
         (b"glyf", glyf),
         (b"head", words(head)),
         (b"hhea", words([[1, 0, 800, -200].as_slice(), &[0; 13], &[count]].concat())),
         (b"hmtx", words(glyphs.iter().flat_map(|(_, bearing)| [1000, *bearing]))),
         (b"loca", words(loca)),
         (b"maxp", words([0, 0x5000, count])),
-    ];
+    ]
+}
+
+pub fn file(mut tables: Tables) -> Vec<u8> {
+    tables.sort();
     let (mut directory, mut body) = (words([1, 0, tables.len() as i32, 0, 0, 0]), Vec::new());
     for (tag, table) in &tables {
         directory.extend(*tag);
@@ -76,4 +93,31 @@ pub fn font(glyphs: &[(Vec<u8>, i32)]) -> Vec<u8> {
         body.resize(body.len().next_multiple_of(4), 0);
     }
     [directory, body].concat()
+}
+
+/// A font whose glyph 1 is this Type 2 charstring, in a `CFF ` table or a `CFF2` one with no axes.
+pub fn cff(is_cff2: bool, charstring: &[u8], subroutines: &[Vec<u8>]) -> Vec<u8> {
+    let index = |items: &[Vec<u8>]| {
+        let count = words([0, items.len() as i32]).split_off(if is_cff2 { 0 } else { 2 });
+        let ends = items.iter().scan(1, |end, item| {
+            *end += item.len() as i32;
+            Some(*end)
+        });
+        let body = [vec![2], words([1]), words(ends), items.concat()].concat();
+        [count, if items.is_empty() { Vec::new() } else { body }].concat()
+    };
+    let offset = |at: usize, operator: &[u8]| [&[28], &words([at as i32])[..], operator].concat();
+    let glyphs = index(&[if is_cff2 { vec![] } else { vec![14] }, charstring.to_vec()]);
+    let front = |at: usize| match is_cff2 {
+        true => {
+            [vec![2, 0, 5, 0, 9], offset(at, &[17]), offset(at + glyphs.len(), &[12, 36]), index(subroutines)].concat()
+        }
+        false => [vec![1, 0, 4, 2], index(&[b"A".into()]), index(&[offset(at, &[17])]), index(&[]), index(subroutines)]
+            .concat(),
+    };
+    // The one font dictionary of a CFF2 table has an empty private one.
+    let table = [front(front(0).len()), glyphs.clone(), index(&[vec![139, 139, 18]])].concat();
+    let mut tables = tables(&[(Vec::new(), 0)]);
+    tables.retain(|(tag, _)| ![b"glyf", b"loca"].contains(tag));
+    file([tables, vec![(if is_cff2 { b"CFF2" } else { b"CFF " }, table)]].concat())
 }

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use glam::{DMat3, DVec2};
 use quadink::ink::Material;
-use quadink::{Align, Color, Technique};
+use quadink::{Align, Color, Features, Language, Technique};
 
+use crate::font_args::{FontArgs, ListArgs};
 use crate::render_ink::InkArgs;
 
 const EXAMPLES: &str = "\
@@ -14,6 +15,7 @@ Examples:
   quadink
   quadink demo --scene anatomy --font MyFont.otf
   quadink render --text '⌀12 ±0.1' --size 64 -o label.png
+  quadink render --text-file notes.txt --font 'Noto Serif' --wrap 600 --align justify -o notes.svg
   quadink render --ink brick --text 'WET PAINT' --seed 3 -o wall.png
   quadink bench --scene page --size 16 --json";
 
@@ -40,8 +42,10 @@ pub struct Cli {
 pub enum Command {
     /// Open the demo's window
     Demo(DemoArgs),
-    /// Draw text to a PNG
+    /// Draw text to a PNG, or write its outlines to an SVG
     Render(Box<RenderArgs>),
+    /// List the installed fonts, or describe a font file
+    Fonts(ListArgs),
     /// Time frames offscreen, at 1920x1080
     Bench(BenchArgs),
 }
@@ -69,6 +73,8 @@ pub enum DemoScene {
     Specimen,
     /// A page to pan, zoom and tilt
     Page,
+    /// Many scripts, and a variable font
+    Scripts,
     /// A glyph's triangles and control points
     Anatomy,
     /// A machined part with dimensions, to orbit and pick
@@ -93,15 +99,9 @@ pub struct RenderArgs {
     /// A file of text to draw, in UTF-8 or with a byte-order mark; - reads standard input
     #[arg(long, value_name = "FILE")]
     pub text_file: Option<PathBuf>,
-    /// The PNG to write
+    /// The PNG or SVG to write
     #[arg(short, long, value_name = "OUT.png")]
     pub output: PathBuf,
-    /// A font; repeat it for fallbacks, in order [default: the bundled font]
-    #[arg(long, value_name = "FILE_OR_FAMILY")]
-    pub font: Vec<PathBuf>,
-    /// Use only the named fonts, without the bundled one behind them
-    #[arg(long)]
-    pub no_fallback: bool,
     /// Pixels to the em [default: 48, or 160 for ink]
     #[arg(long, value_name = "PX", value_parser = positive, allow_hyphen_values = true)]
     pub size: Option<f64>,
@@ -121,11 +121,26 @@ pub struct RenderArgs {
     #[arg(long, value_name = "PX", value_parser = positive, allow_hyphen_values = true)]
     pub wrap: Option<f64>,
     /// How lines line up
-    #[arg(long, value_enum, default_value = "left", ignore_case = true)]
+    #[arg(long, value_enum, default_value = "start", ignore_case = true)]
     pub align: AlignArg,
     /// The distance between baselines [default: the font's own]
     #[arg(long, value_name = "EMS", value_parser = positive, allow_hyphen_values = true)]
     pub line_height: Option<f64>,
+    /// Room to add between letters
+    #[arg(long, value_name = "EMS", default_value = "0", value_parser = finite, allow_hyphen_values = true)]
+    pub letter_spacing: f64,
+    /// The distance between tab stops
+    #[arg(long, value_name = "EMS", default_value = "2", value_parser = positive, allow_hyphen_values = true)]
+    pub tab_width: f64,
+    /// Show only so many lines, and end the last with an ellipsis
+    #[arg(long, value_name = "N")]
+    pub max_lines: Option<std::num::NonZeroUsize>,
+    /// OpenType features, such as tnum,frac,-liga
+    #[arg(long, alias = "feature", value_name = "TAGS", allow_hyphen_values = true)]
+    pub features: Option<Features>,
+    /// The language of the text, such as tr or zh-Hant
+    #[arg(long, value_name = "TAG")]
+    pub language: Option<Language>,
     /// The colour of the text, as in CSS [default: black]
     #[arg(long)]
     pub color: Option<Color>,
@@ -135,6 +150,8 @@ pub struct RenderArgs {
     /// Force one way to draw, and warn of each glyph that could not take it
     #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
     pub technique: TechniqueArg,
+    #[command(flatten)]
+    pub fonts: FontArgs,
     #[command(flatten)]
     pub ink: InkArgs,
 }
@@ -205,7 +222,7 @@ macro_rules! mirror {
 
 mirror!(TechniqueArg, Technique: Auto, Mesh, Cells, Table);
 mirror!(MaterialArg, Material: Paper, Brick, Burlap);
-mirror!(AlignArg, Align: Left, Center, Right);
+mirror!(AlignArg, Align: Start, Left, Center, Right, Justify, Distribute);
 
 pub fn finite(text: &str) -> Result<f64, &'static str> {
     text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or("expected a number")

@@ -1,23 +1,11 @@
-//! Reading fonts and text, and writing pictures.
+//! Reading text, and writing pictures.
 
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use quadink::{Font, Label};
-
-/// A font from its file, or else from the installed family of that name.
-pub fn font(name: &Path) -> Result<Font> {
-    let is_file_name = name.components().count() > 1
-        || name
-            .extension()
-            .is_some_and(|end| ["ttf", "otf", "ttc", "otc"].iter().any(|font| end.eq_ignore_ascii_case(font)));
-    Ok(match name.to_str() {
-        Some(family) if !is_file_name && !name.is_file() => Font::installed(family)?,
-        _ => Font::open(name)?,
-    })
-}
+use quadink::Label;
 
 /// The text of a file, or of standard input for `-`, without the line ends that close it.
 pub fn text(path: &Path) -> Result<String> {
@@ -40,6 +28,13 @@ pub fn check_png_name(path: &Path) -> Result<()> {
         "cannot write {path:?}: the output is a PNG"
     );
     Ok(())
+}
+
+/// Whether the output is to be an SVG. Any other format but PNG is refused.
+pub fn is_svg_name(path: &Path) -> Result<bool> {
+    let is_svg = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("svg"));
+    ensure!(is_svg || check_png_name(path).is_ok(), "cannot write {path:?}: the output is a PNG or an SVG");
+    Ok(is_svg)
 }
 
 /// Writes the whole of a file, or leaves `path` as it was.

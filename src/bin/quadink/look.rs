@@ -69,7 +69,7 @@ impl Look {
     }
 
     pub fn fonts(&self) -> Fonts {
-        Fonts::from(self.font.clone()).or(Font::bundled())
+        self.font.clone().into()
     }
 
     /// A blank page, in metres.

@@ -4,6 +4,7 @@ mod args;
 mod bench;
 mod demo;
 mod files;
+mod font_args;
 mod look;
 mod orbit;
 mod picture;
@@ -11,6 +12,7 @@ mod render;
 mod render_ink;
 mod session;
 mod site_plan;
+mod svg;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -49,11 +51,17 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command.unwrap_or(Command::Demo(cli.demo)) {
         Command::Demo(args) => demo::run(&args, &session),
         Command::Render(args) => render::run(&args, &session),
+        Command::Fonts(args) => font_args::list(&args),
         Command::Bench(args) => bench::run(&args, &session),
     }
 }
 
 /// Writes one line to standard error, which may be closed.
 fn say(message: impl AsRef<str>) {
-    let _ = writeln!(std::io::stderr(), "quadink: {}", message.as_ref().replace(char::is_control, " "));
+    let _ = writeln!(std::io::stderr(), "quadink: {}", printable(message.as_ref()));
+}
+
+/// Names come from strangers' files, and must not steer the terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }

@@ -1,15 +1,15 @@
-//! `quadink render`: text to a PNG.
+//! `quadink render`: text to a PNG or an SVG.
 
 use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 use glam::{DMat3, DVec2};
 use quadink::standalone::Backdrop;
-use quadink::{Bounds, Camera, Color, Font, Fonts, Label, Scene, Technique};
+use quadink::{Bounds, Camera, Color, Font, Label, Scene, Technique};
 
 use crate::args::RenderArgs;
-use crate::look::Look;
 use crate::session::{Session, note_if_software};
+use crate::svg::Svg;
 use crate::{files, picture, render_ink, say};
 
 /// The room around fitted text, in ems.
@@ -17,22 +17,33 @@ const PADDING: f64 = 0.25;
 const INK_PADDING: f64 = 0.7;
 
 pub fn run(args: &RenderArgs, session: &Session) -> Result<()> {
-    files::check_png_name(&args.output)?;
+    let is_svg = files::is_svg_name(&args.output)?;
+    ensure!(!is_svg || args.ink.ink.is_none(), "ink is not outlines, so write it to a PNG");
     let text = match &args.text_file {
         Some(path) => files::text(path)?,
         None => args.text.clone().unwrap_or_default(),
     };
     let look = args.ink.look()?;
-    let mut scene = Scene::new(fonts(args, look.as_ref())?);
+    let mut scene = Scene::new(args.fonts.fonts(look.as_ref().map_or_else(Font::bundled, |look| look.font.clone()))?);
     scene.set_technique(args.technique.into());
     let em = args.size.unwrap_or(if look.is_some() { 160.0 } else { 48.0 });
     let color = args.color.or(look.as_ref().map(|look| look.color)).unwrap_or(Color::BLACK);
     let mut label = Label::new(text.as_str()).size(em).color(color).align(args.align.into());
     (label.wrap, label.line_height) = (args.wrap, args.line_height.or(look.as_ref().map(|look| look.line_height)));
+    (label.letter_spacing, label.tab_width, label.max_lines) =
+        (args.letter_spacing, args.tab_width, args.max_lines.map(usize::from));
+    (label.features, label.language) = (args.features.clone().unwrap_or_default(), args.language.clone());
     let label = scene.add(label)?;
     let measures = scene.measure(label)?;
     let padding = em * if look.is_some() { INK_PADDING } else { PADDING };
     let (pixels_from_text, size) = frame(args, measures.ink.union(measures.block), padding.max(1.0).ceil())?;
+    if is_svg {
+        let mut svg = Svg::new(size, args.background, &text);
+        scene.paths(label)?.iter().for_each(|path| svg.fill(path, pixels_from_text));
+        files::write(&args.output, &svg.finish())?;
+        warn_of_characters(measures.missing, measures.uncolored);
+        return Ok(());
+    }
     picture::check_size(size)?;
 
     let camera = Camera::projective(pixels_from_text, size);
@@ -48,9 +59,7 @@ pub fn run(args: &RenderArgs, session: &Session) -> Result<()> {
 
     let views = || tiles.iter().flat_map(|tile| &tile.views);
     note_if_software(&device);
-    for &character in measures.missing {
-        say(format!("warning: no font can draw {}", describe(character)));
-    }
+    warn_of_characters(measures.missing, measures.uncolored);
     let fallbacks: BTreeSet<char> =
         views().flat_map(|view| &view.fallbacks).filter_map(|glyph| text[glyph.text_index..].chars().next()).collect();
     for character in fallbacks {
@@ -66,16 +75,20 @@ pub fn run(args: &RenderArgs, session: &Session) -> Result<()> {
     Ok(())
 }
 
-fn describe(character: char) -> String {
-    format!("{character:?} (U+{:04X})", u32::from(character))
+pub fn warn_of_characters(missing: &[char], uncolored: &[char]) {
+    for &character in missing {
+        say(format!("warning: no font can draw {}", describe(character)));
+    }
+    for &character in uncolored {
+        say(format!(
+            "warning: {} is a bitmap or a gradient in its font, and was drawn as an outline",
+            describe(character)
+        ));
+    }
 }
 
-fn fonts(args: &RenderArgs, look: Option<&Look>) -> Result<Fonts> {
-    let Some((first, rest)) = args.font.split_first() else { return Ok(look.map(Look::fonts).unwrap_or_default()) };
-    let named = rest
-        .iter()
-        .try_fold(Fonts::from(files::font(first)?), |all, name| files::font(name).map(|font| all.or(font)))?;
-    Ok(if args.no_fallback { named } else { named.or(Font::bundled()) })
+fn describe(character: char) -> String {
+    format!("{character:?} (U+{:04X})", u32::from(character))
 }
 
 /// The map from the label's plane to pixels, and the size of the canvas, for text that takes up `extent`.

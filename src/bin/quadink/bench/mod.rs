@@ -13,7 +13,7 @@ use quadink::standalone::Offscreen;
 use quadink::{Camera, Color, Font, Scene, Stats};
 
 use crate::args::{BenchArgs, BenchScene};
-use crate::files;
+use crate::font_args;
 use crate::session::{Session, note_if_software};
 
 const SIZE: [u32; 2] = [1920, 1080];
@@ -32,7 +32,7 @@ struct Sample {
 }
 
 pub fn run(args: &BenchArgs, session: &Session) -> Result<()> {
-    let mut scene = Scene::new(args.font.as_deref().map_or_else(|| Ok(Font::bundled()), files::font)?);
+    let mut scene = Scene::new(args.font.as_deref().map_or_else(|| Ok(Font::bundled()), font_args::open)?);
     scene.set_technique(args.technique.into());
     let started = Instant::now();
     let mut animate = match args.scene {

@@ -6,9 +6,11 @@ mod hud;
 mod inked;
 mod page;
 mod panel;
+mod scripts;
 mod sheet;
 mod specimen;
 mod state;
+mod typing;
 mod window;
 
 // The CAD scene shows the example's part.
@@ -24,7 +26,7 @@ use winit::event_loop::EventLoop;
 
 use crate::args::DemoArgs;
 use crate::session::{Session, note_if_software};
-use crate::{files, picture, say};
+use crate::{files, font_args, picture, say};
 use state::Demo;
 
 /// The window's first size, in logical pixels.
@@ -32,7 +34,7 @@ const WINDOW: [u32; 2] = [1280, 800];
 
 pub fn run(args: &DemoArgs, session: &Session) -> Result<()> {
     let scene = args.scene.unwrap_or_default();
-    let demo = Demo::new(scene, args.font.as_deref().map(files::font).transpose()?)?;
+    let demo = Demo::new(scene, args.font.as_deref().map(font_args::open).transpose()?)?;
     if let Some(path) = &args.output {
         files::check_png_name(path)?;
         return snapshot(demo, path, session);

@@ -36,7 +36,7 @@ pub fn compose(sheet: &mut Sheet, title: &str) -> Result<()> {
     const GUTTER: f64 = 40.0;
     let (middle, measure) = (SHEET.x / 2.0, SHEET.x - 2.0 * MARGIN);
     sheet.running_head("PAGE")?;
-    sheet.show_within(measure, text(title, 84.0, middle, 164.0).anchor(Anchor::BaselineCenter))?;
+    sheet.show_words(measure, text(title, 84.0, middle, 164.0).anchor(Anchor::BaselineCenter))?;
     let subtitle = text("and how much of a pixel they cover", 28.0, middle, 218.0).anchor(Anchor::BaselineCenter);
     sheet.show(subtitle.fonts(sheet.kit.italic.clone()).color(RED))?;
 
@@ -47,7 +47,7 @@ pub fn compose(sheet: &mut Sheet, title: &str) -> Result<()> {
     sheet.subject.remove(alphabet)?;
     for (column, prose) in (0..).zip(COLUMNS) {
         let left = MARGIN + f64::from(column) * (width + GUTTER);
-        sheet.show(text(prose, size, left, 286.0).wrap(width).line_height(1.36))?;
+        sheet.show(text(prose, size, left, 286.0).wrap(width).line_height(1.36).align(Align::Justify))?;
     }
 
     let (mut center, mut diameter) = (DVec2::new(middle, 694.0), 7.0);

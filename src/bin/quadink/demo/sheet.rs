@@ -1,8 +1,9 @@
 //! The paper, inks, fonts and marks that the scenes share.
 
 use glam::{DVec2, DVec3};
-use quadink::{Anchor, Bounds, Color, Font, Fonts, Label, Result, Scene, Shape};
+use quadink::{Anchor, Bounds, Color, Font, Fonts, Label, LabelId, Result, Scene, Shape};
 
+use super::typing::Typing;
 use crate::orbit::Orbit;
 
 /// A scene is composed on a sheet of this size, with y running down from its top left corner.
@@ -27,7 +28,7 @@ pub fn home() -> Orbit {
 }
 
 pub struct Kit {
-    /// The font on show, with the bundled one behind it.
+    /// The font on show.
     pub roman: Fonts,
     pub italic: Fonts,
     square: Shape,
@@ -44,7 +45,7 @@ impl Kit {
                 Font::from_bytes(include_bytes!("../../../../assets/fonts/EBGaramond12-Italic.ttf"))?,
             ],
         }
-        .map(|font| Fonts::from(font).or(Font::bundled()));
+        .map(Fonts::from);
         Ok(Self {
             roman,
             italic,
@@ -87,11 +88,13 @@ pub struct Sheet<'a> {
     pub subject: Scene,
     /// Rules and captions, drawn over it.
     pub marks: Scene,
+    /// The label of the subject that shows what is typed.
+    pub words: Option<LabelId>,
 }
 
 impl<'a> Sheet<'a> {
     pub fn new(kit: &'a Kit) -> Self {
-        Self { kit, subject: Scene::new(kit.roman.clone()), marks: Scene::default() }
+        Self { kit, subject: Scene::new(kit.roman.clone()), marks: Scene::default(), words: None }
     }
 
     /// Adds to the subject, and returns the room taken, from the label's anchor with y up.
@@ -101,11 +104,34 @@ impl<'a> Sheet<'a> {
     }
 
     /// Adds to the subject, made smaller if it would be wider than `width`.
-    pub fn show_within(&mut self, width: f64, label: Label) -> Result<()> {
+    pub fn show_within(&mut self, width: f64, label: Label) -> Result<LabelId> {
         let id = self.subject.add(label)?;
         let measures = self.subject.measure(id)?;
         let shrink = (width / measures.block.union(measures.ink).size().x).min(1.0);
-        self.subject.edit(id, |label| label.size *= shrink)
+        self.subject.edit(id, |label| label.size *= shrink)?;
+        Ok(id)
+    }
+
+    /// The same, for the words that can be edited.
+    pub fn show_words(&mut self, width: f64, label: Label) -> Result<()> {
+        self.words = Some(self.show_within(width, label)?);
+        Ok(())
+    }
+
+    /// Marks the caret and the selection on those words.
+    pub fn mark_typing(&mut self, typing: &Typing) -> Result<()> {
+        let Some(id) = self.words else { return Ok(()) };
+        let (carets, origin) = (self.subject.carets(id)?, self.subject.get(id)?.position);
+        let caret = carets.at(typing.caret);
+        let boxes = carets.selection(typing.selection()).into_iter().map(|bounds| (bounds, BLUE.with_alpha(60)));
+        for (bounds, color) in boxes.chain([(caret, BLUE)]) {
+            let size = bounds.size().max(DVec2::splat(0.02 * caret.size().y));
+            let left = origin + bounds.center().extend(0.0) - DVec3::X * size.x / 2.0;
+            self.mark(
+                Label::new(self.kit.square.clone()).at(left).axes(DVec3::X * size.x, DVec3::Y * size.y).color(color),
+            )?;
+        }
+        Ok(())
     }
 
     pub fn mark(&mut self, label: Label) -> Result<()> {
@@ -117,10 +143,9 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn running_head(&mut self, title: &str) -> Result<()> {
-        let (right, spaced) =
-            (SHEET.x - MARGIN, |words: &str| words.chars().flat_map(|c| [c, '\u{200a}']).collect::<String>());
-        self.mark(caption(&spaced("QUADINK"), MARGIN, 44.0).color(RED))?;
-        self.mark(caption(&spaced(title), SHEET.x / 2.0, 44.0).anchor(Anchor::BaselineCenter))?;
+        let right = SHEET.x - MARGIN;
+        self.mark(caption("QUADINK", MARGIN, 44.0).letter_spacing(0.12).color(RED))?;
+        self.mark(caption(title, SHEET.x / 2.0, 44.0).letter_spacing(0.12).anchor(Anchor::BaselineCenter))?;
         self.mark(caption(self.kit.roman[0].name(), right, 44.0).anchor(Anchor::BaselineRight))?;
         self.rule(MARGIN, right, 56.0)
     }

@@ -32,7 +32,11 @@ pub fn compose(sheet: &mut Sheet, words: &str) -> Result<()> {
     for size in [66.0, 48.0, 34.0, 24.0, 17.0, 12.0, 8.0, 5.0, 3.0] {
         baseline += f64::max(size * 1.02, 9.0) + 8.0;
         let line = text(words, size, MARGIN + 44.0, baseline);
-        sheet.show(if size == 48.0 { line.fonts(sheet.kit.italic.clone()).color(RED) } else { line })?;
+        match size {
+            66.0 => sheet.show_words(f64::INFINITY, line)?,
+            48.0 => _ = sheet.show(line.fonts(sheet.kit.italic.clone()).color(RED))?,
+            _ => _ = sheet.show(line)?,
+        }
         sheet.mark(caption(&size.to_string(), MARGIN + 18.0, baseline).size(11.0).anchor(Anchor::BaselineRight))?;
     }
     let note = "Every letter here is drawn from its curves, afresh in each frame. Large ones are triangles, middling ones \

@@ -6,26 +6,29 @@ use clap::ValueEnum;
 use glam::{DMat3, DVec2};
 use quadink::ink::Material;
 use quadink::standalone::{Backdrop, Layer, Report};
-use quadink::{Camera, Font, Result, Scene, Technique};
+use quadink::{Camera, Carets, Font, Label, LabelId, Result, Scene, Technique};
 
 use super::drawing::Drawing;
 use super::hud::{self, Status};
 use super::inked::Inked;
 use super::panel::{self, Control};
+use super::scripts::{self, Scripts};
 use super::sheet::{self, Kit, PAPER, Sheet};
+use super::typing::{Step, Typing};
 use super::{anatomy, page, specimen};
 use crate::args::DemoScene;
 use crate::orbit::Orbit;
 
 const MATERIALS: [(DemoScene, Material); 3] =
     [(DemoScene::Paper, Material::Paper), (DemoScene::Brick, Material::Brick), (DemoScene::Burlap, Material::Burlap)];
-const MAX_TYPED: usize = 2000;
 
 /// Everything that the sheet follows from, but the fonts.
 #[derive(Clone, PartialEq)]
 struct Composition {
     scene: DemoScene,
-    typed: Option<String>,
+    typed: Option<Typing>,
+    /// From 0 to 1 in steps of a thousandth, for the scene that has a variable font.
+    heaviness: f64,
     highlighted: bool,
     /// The width of a logical pixel on the sheet, for the scene that depends on it.
     pixel: Option<f64>,
@@ -45,6 +48,8 @@ pub struct Demo {
     /// The sheet's two scenes are empty while there is a drawing or ink.
     drawing: Option<Drawing>,
     inked: Option<Inked>,
+    scripts: Option<Scripts>,
+    words_label: Option<LabelId>,
     /// The control that the pointer was pressed on.
     grabbed: Option<Control>,
     subject: Scene,
@@ -65,10 +70,12 @@ impl Demo {
             font,
             technique: Technique::Auto,
             notice: None,
-            wanted: Composition { scene, typed: None, highlighted: false, pixel: None },
+            wanted: Composition { scene, typed: None, heaviness: 0.6, highlighted: false, pixel: None },
             composed: None,
             drawing: None,
             inked: None,
+            scripts: None,
+            words_label: None,
             grabbed: None,
             subject: Scene::default(),
             marks: Scene::default(),
@@ -93,6 +100,7 @@ impl Demo {
             DemoScene::Site => Some(Drawing::of_site(fonts.clone().unwrap_or_default())),
             _ => None,
         };
+        self.scripts = (self.wanted.scene == DemoScene::Scripts).then(|| Scripts::find(&self.kit.roman));
         let material = MATERIALS.iter().find(|(scene, _)| *scene == self.wanted.scene);
         self.inked = material.map(|&(_, material)| Inked::new(material, fonts)).transpose()?;
         Ok(())
@@ -128,8 +136,15 @@ impl Demo {
         }
     }
 
-    /// An arrow key, as the drag that it stands for. With ink, left and right change the material.
+    /// An arrow key, as the drag that it stands for. It moves any caret, and with ink, left and right change the material.
     pub fn arrow(&mut self, drag: DVec2, is_other: bool) -> Result<()> {
+        if self.wanted.typed.is_some() && self.words_label.is_some() {
+            let (carets, [across, down]) = (self.carets()?, [drag.x, drag.y].map(|pull| pull < 0.0));
+            let step = [[Step::Up, Step::Down], [Step::Back, Step::On]][usize::from(drag.y == 0.0)]
+                [usize::from(across || down)];
+            self.wanted.typed.iter_mut().for_each(|typing| typing.step(&carets, step, is_other));
+            return Ok(());
+        }
         if self.inked.is_some() && drag.y == 0.0 && !is_other {
             return self.work(if drag.x > 0.0 { Control::Previous } else { Control::Next });
         }
@@ -164,10 +179,20 @@ impl Demo {
         if let Some(inked) = &mut self.inked {
             return Ok(inked.point_at(self.orbit.point_under(cursor)));
         }
+        if self.scripts.is_some() {
+            let heaviness = (1e3 * cursor.x / self.orbit.extent().x).round().clamp(0.0, 1e3) / 1e3;
+            return Ok(std::mem::replace(&mut self.wanted.heaviness, heaviness) != heaviness);
+        }
         self.drawing.as_mut().map_or(Ok(false), |drawing| drawing.hover(&self.cameras[0], cursor))
     }
 
-    pub fn click(&mut self) -> Result<()> {
+    /// A click on the words puts the caret there or, if it `extends`, selects as far as there.
+    pub fn click(&mut self, cursor: DVec2, extends: bool) -> Result<()> {
+        let hits = self.subject.pick(&self.cameras[0], cursor, 8.0);
+        if let Some(hit) = hits.iter().find(|hit| Some(hit.label) == self.words_label) {
+            let (index, fresh) = (self.carets()?.nearest(hit.point), Typing::new(self.words(), false));
+            self.wanted.typed.get_or_insert(fresh).move_to(index, extends);
+        }
         if let Some(drawing) = &mut self.drawing {
             self.notice = drawing.select()?.map(|text| format!("Selected: {text}"));
         }
@@ -197,17 +222,33 @@ impl Demo {
         self.wanted.highlighted ^= true;
     }
 
-    /// The first character typed replaces the scene's own words.
+    /// Unless there is a caret, the first character typed replaces the scene's own words.
     pub fn type_text(&mut self, text: &str) {
-        for character in text.chars().filter(|character| !character.is_control()) {
-            let typed = self.wanted.typed.get_or_insert_default();
-            typed.extend(Some(character).filter(|_| typed.len() < MAX_TYPED));
+        let text = text.replace(char::is_control, "");
+        if !text.is_empty() {
+            self.wanted.typed.get_or_insert_with(|| Typing::new("", false)).insert(&text);
         }
     }
 
-    pub fn backspace(&mut self) {
-        let words = self.words().to_owned();
-        self.wanted.typed.insert(words).pop();
+    pub fn select_all(&mut self) {
+        self.wanted.typed = Some(Typing::new(self.words(), true));
+    }
+
+    /// Backspace or Delete.
+    pub fn delete(&mut self, step: Step) -> Result<()> {
+        let (carets, fresh) = (self.carets()?, Typing::new(self.words(), false));
+        self.wanted.typed.get_or_insert(fresh).delete(&carets, step);
+        Ok(())
+    }
+
+    /// The carets of the words as they are now. Where no label shows them, they are set afresh.
+    fn carets(&mut self) -> Result<Carets> {
+        self.compose()?;
+        let mut spare = Scene::new(self.kit.roman.clone());
+        match self.words_label {
+            Some(id) => self.subject.carets(id),
+            None => spare.add(Label::new(self.words())).and_then(|id| spare.carets(id)),
+        }
     }
 
     /// A file that is not a font leaves everything as it was, with a notice.
@@ -227,23 +268,30 @@ impl Demo {
     }
 
     fn words(&self) -> &str {
-        self.wanted.typed.as_deref().unwrap_or(match self.wanted.scene {
+        self.wanted.typed.as_ref().map(|typing| typing.text.as_str()).unwrap_or(match self.wanted.scene {
             DemoScene::Specimen => specimen::WORDS,
             DemoScene::Page => page::WORDS,
+            DemoScene::Scripts => scripts::WORDS,
             DemoScene::Anatomy => anatomy::WORDS,
             _ => self.inked.as_ref().map_or("", |inked| inked.look.words),
         })
     }
 
     fn compose(&mut self) -> Result<()> {
+        if self.composed.as_ref() == Some(&self.wanted) {
+            return Ok(());
+        }
         let mut sheet = Sheet::new(&self.kit);
         match self.wanted.scene {
             DemoScene::Specimen => specimen::compose(&mut sheet, self.words())?,
             DemoScene::Page => page::compose(&mut sheet, self.words())?,
             DemoScene::Anatomy => anatomy::compose(&mut sheet, self.words(), self.wanted.pixel.unwrap_or(1.0))?,
-            _ => {}
+            _ => {
+                self.scripts.iter().try_for_each(|all| all.compose(&mut sheet, self.words(), self.wanted.heaviness))?
+            }
         }
-        (self.subject, self.marks) = (sheet.subject, sheet.marks);
+        self.wanted.typed.iter().try_for_each(|typing| sheet.mark_typing(typing))?;
+        (self.subject, self.marks, self.words_label) = (sheet.subject, sheet.marks, sheet.words);
         for id in self.subject.ids().collect::<Vec<_>>() {
             self.subject.edit(id, |label| label.highlighted = self.wanted.highlighted)?;
         }
@@ -259,9 +307,7 @@ impl Demo {
         self.cameras[0].scale_factor = density;
         let pixel = density / self.orbit.scale() * self.orbit.zoom.min(1.0);
         self.wanted.pixel = (self.wanted.scene == DemoScene::Anatomy).then_some(pixel);
-        if self.composed.as_ref() != Some(&self.wanted) {
-            self.compose()?;
-        }
+        self.compose()?;
         self.subject.set_technique(self.technique);
         if let Some(drawing) = &mut self.drawing {
             drawing.load(false)?;
@@ -313,7 +359,7 @@ fn a_dropped_font_is_shown_and_a_dropped_stranger_changes_nothing() {
     let before = names(&mut demo);
     demo.load_font("Cargo.toml".as_ref()).unwrap();
     assert_eq!(names(&mut demo), before);
-    assert!(demo.notice.as_ref().unwrap().contains("not a TrueType or OpenType font"));
+    assert!(demo.notice.as_ref().unwrap().contains("not a TrueType"));
     demo.load_font("assets/fonts/EBGaramond12-Italic.ttf".as_ref()).unwrap();
     assert!(names(&mut demo).contains(&"EB Garamond 12 Italic".into()) && demo.notice.is_none());
 }

@@ -15,6 +15,7 @@ use winit::window::{Window, WindowId};
 
 use super::panel::Control;
 use super::state::Demo;
+use super::typing::Step;
 use crate::session::{Session, note_if_software};
 
 const ZOOM_PER_NOTCH: f64 = 1.25;
@@ -116,7 +117,7 @@ impl App<'_> {
                 self.demo.press((state.is_pressed() && button == MouseButton::Left).then_some(self.cursor))?;
                 match std::mem::replace(&mut self.held, state.is_pressed().then_some((button, self.cursor))) {
                     Some((MouseButton::Left, pressed)) if pressed.distance(self.cursor) < CLICK_SLOP => {
-                        self.demo.click()?
+                        self.demo.click(self.cursor, self.modifiers.shift_key())?
                     }
                     _ => {}
                 }
@@ -161,13 +162,15 @@ impl App<'_> {
             Key::Named(NamedKey::F1) => self.demo.shows_help ^= true,
             Key::Named(NamedKey::F2) => self.demo.next_technique(),
             Key::Named(NamedKey::F3) => self.demo.toggle_highlight(),
-            Key::Named(NamedKey::Backspace) => self.demo.backspace(),
+            Key::Named(NamedKey::Backspace) => self.demo.delete(Step::Back)?,
+            Key::Named(NamedKey::Delete) => self.demo.delete(Step::On)?,
             Key::Named(NamedKey::PageUp) => self.demo.orbit.zoom_about(middle, ZOOM_PER_NOTCH),
             Key::Named(NamedKey::PageDown) => self.demo.orbit.zoom_about(middle, 1.0 / ZOOM_PER_NOTCH),
             Key::Named(NamedKey::ArrowLeft) => self.demo.arrow(DVec2::X * STEP, self.modifiers.shift_key())?,
             Key::Named(NamedKey::ArrowRight) => self.demo.arrow(DVec2::X * -STEP, self.modifiers.shift_key())?,
             Key::Named(NamedKey::ArrowUp) => self.demo.arrow(DVec2::Y * STEP, self.modifiers.shift_key())?,
             Key::Named(NamedKey::ArrowDown) => self.demo.arrow(DVec2::Y * -STEP, self.modifiers.shift_key())?,
+            Key::Character(ref letter) if letter == "a" && self.modifiers.control_key() => self.demo.select_all(),
             _ => self.demo.type_text(key.text.as_deref().unwrap_or_default()),
         }
         Ok(())
