@@ -54,5 +54,5 @@ Placement unpack_bar(Placement space, uint index) {
     x *= growth;
     y *= growth;
     vec4 origin = vec4(middle - 0.5 * (x + y), 1.0);
-    return Placement(origin, vec4(x, 0.0), vec4(y, 0.0), margin, vec2(0.0), bar.color, 0, 0, IS_RECTANGLE, 0, bar.id, bias, 0);
+    return Placement(origin, vec4(x, 0.0), vec4(y, 0.0), margin, vec2(0.0), bar.color, 0, 0, IS_RECTANGLE, 0, bar.id, bias, 0.0);
 }

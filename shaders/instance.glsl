@@ -20,7 +20,7 @@ struct Placement {
     uint first_cut;
     uint id;
     float depth_bias;
-    uint padding;
+    float pen_pixels;
 };
 
 layout(set = 0, binding = 1, std430) readonly buffer Placements { Placement placements[]; };
@@ -40,6 +40,9 @@ void place(Placement placement, uint form, FormHeader header, vec2 point) {
     v_form = uintBitsToFloat(uvec4(form + HEADER_WORDS, header.grid, floatBitsToUint(header.units_per_cell), flags) | FLOAT_TAGS);
     v_color = target_color(placement.color);
 #ifndef LAVAPIPE
-    v_extras = HAS_EXTRAS ? uvec4(floatBitsToUint(placement.width), placement.first_cut, placement.id) : uvec4(0);
+    // A pen has three measures, so its radii share a word.
+    uvec2 pen = uvec2(packUnorm2x16(placement.width), floatBitsToUint(placement.pen_pixels));
+    uvec2 width = (flags & IS_PEN) != 0 ? pen : floatBitsToUint(placement.width);
+    v_extras = HAS_EXTRAS ? uvec4(width, placement.first_cut, placement.id) : uvec4(0);
 #endif
 }

@@ -1,9 +1,10 @@
 #version 450
-// A glyph from its cells or its area table, a glyph's halo, or a rectangle.
+// A glyph from its cells or its area table, a glyph's halo, a stroke glyph, or a rectangle.
 
 #include "footprint.glsl"
 #include "edges.glsl"
 #include "halo.glsl"
+#include "pen.glsl"
 #include "output.glsl"
 
 void main() {
@@ -18,6 +19,8 @@ void main() {
         }
     } else if (HAS_EXTRAS && (flags() & IS_HALO) != 0) {
         coverage = halo_coverage(v_point, dx, dy, width.x);
+    } else if (HAS_EXTRAS && (flags() & IS_PEN) != 0) {
+        coverage = pen_coverage(v_point, dx, dy, unpackUnorm2x16(extras().x) * units_per_cell(), width.y);
     } else {
         coverage = footprint_coverage(v_point, dx, dy);
     }

@@ -9,7 +9,7 @@ layout(constant_id = 3) const bool REVERSED_DEPTH = false;
 layout(constant_id = 4) const bool HAS_TABLE = true;
 layout(constant_id = 5) const bool HAS_CELLS = true;
 layout(constant_id = 6) const bool HAS_BARS = true;
-// Split pixels, halos, rectangles and section planes.
+// Split pixels, halos, pens, rectangles and section planes.
 layout(constant_id = 7) const bool HAS_EXTRAS = true;
 
 // A placement's flags: five bits each for the boxes across and down a pixel, these, and then the count of its cuts.
@@ -17,4 +17,5 @@ const uint IS_HALO = 1u << 10;
 const uint IS_RECTANGLE = 1u << 11;
 const uint IS_SINGLE = 1u << 12;
 const uint IS_BARS = 1u << 13;
-const uint CUTS_SHIFT = 14;
+const uint IS_PEN = 1u << 14;
+const uint CUTS_SHIFT = 15;

@@ -16,7 +16,7 @@ layout(location = 0) VARYING vec2 v_point;
 layout(location = 1) CONSTANT VARYING vec4 v_form;
 layout(location = 2) CONSTANT VARYING vec4 v_color;
 #ifndef LAVAPIPE
-// The width of a halo or a frame, the first cut, and the label's id.
+// The width of a halo, a pen or a frame, the first cut, and the label's id.
 layout(location = 3) flat VARYING uvec4 v_extras;
 #endif
 

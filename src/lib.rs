@@ -40,6 +40,7 @@
 //! ```
 
 mod bounds;
+pub mod cad;
 mod color;
 mod error;
 mod font;

@@ -16,6 +16,8 @@ mod outlines;
 #[path = "../examples/host/part.rs"]
 mod part;
 mod paths;
+#[path = "../examples/host/pipeline.rs"]
+mod pipeline;
 mod placement;
 mod scene;
 mod spans;

@@ -3,6 +3,7 @@
 
 mod engine;
 mod part;
+mod pipeline;
 
 use std::error::Error;
 

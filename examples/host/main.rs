@@ -5,6 +5,7 @@
 mod dimensions;
 mod engine;
 mod part;
+mod pipeline;
 
 use std::error::Error;
 

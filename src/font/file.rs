@@ -19,7 +19,7 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>, String> {
     std::fs::read(path).map_err(|error| error.to_string())
 }
 
-fn check_size(bytes: u64) -> Result<(), String> {
+pub(super) fn check_size(bytes: u64) -> Result<(), String> {
     if bytes > Font::MAX_FILE {
         Err(format!("it is larger than the limit of {} MiB", Font::MAX_FILE >> 20))
     } else {
@@ -28,7 +28,6 @@ fn check_size(bytes: u64) -> Result<(), String> {
 }
 
 pub(super) fn unpack(data: Blob) -> Result<Blob, String> {
-    check_size(data.len() as u64)?;
     let word = |at: usize| Some(u32::from_be_bytes(*data.get(at..)?.first_chunk()?));
     let unpacked = match data.first_chunk() {
         Some(b"wOFF" | b"wOF2") if word(8).is_none_or(|length| length as usize > data.len()) => {
@@ -62,7 +61,7 @@ pub(super) fn check_whole(data: &[u8], index: u32) -> Result<(), String> {
             TRUNCATED
         }
         Err(_) if data.is_empty() => "the file is empty",
-        Err(ttf_parser::FaceParsingError::UnknownMagic) => "not a TrueType, OpenType or WOFF font",
+        Err(ttf_parser::FaceParsingError::UnknownMagic) => "not a TrueType, OpenType, WOFF, SHX or LFF font",
         Err(_) => TRUNCATED,
     };
     Err(problem.into())

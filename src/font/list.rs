@@ -12,7 +12,7 @@ use super::{FaceStyle, Font, Language, Look, installed};
 
 /// One or more fonts in fallback order. The first sets the line's metrics. Clones are cheap.
 ///
-/// A character that none of them has comes from the bundled font, or else from one that is installed.
+/// A character that none of them has comes from a bundled font, or else from one that is installed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fonts {
     list: Arc<[Font]>,
@@ -65,13 +65,15 @@ impl Fonts {
         }
         // A word stays in one font if it can.
         let last = last.filter(|font| suits(font)).cloned();
-        last.or_else(|| installed::fallback(wanted, self.style(), suits)).map(Cow::Owned)
+        let strokes = || Some(Font::bundled_strokes()).filter(&suits);
+        let like = last.or_else(|| self[0].is_stroke_font().then(strokes)?);
+        like.or_else(|| installed::fallback(wanted, self.style(), &suits)).or_else(strokes).map(Cow::Owned)
     }
 
     /// The font whose sign for a missing glyph is drawn: the first, unless its sign is blank and others may be used.
     pub(crate) fn with_missing_sign(&self) -> Cow<'_, Font> {
         let is_visible = self[0].ink(0).is_some_and(|ink| !ink.is_empty());
-        if is_visible || (self.is_closed && self[0].0.instance.face.has_outlines) {
+        if is_visible || (self.is_closed && self[0].instance().is_none_or(|own| own.face.has_outlines)) {
             Cow::Borrowed(&self[0])
         } else {
             Cow::Owned(Font::bundled())
@@ -103,7 +105,11 @@ impl Font {
 /// The shaper hides ignorable characters, and makes spaces of any width from the common one.
 fn needs_no_glyph(font: &Font, c: char) -> bool {
     let is_space = c.is_whitespace() && !c.is_control() && c != '\u{1680}' && font.glyph(' ').is_some();
-    c == '\t' || is_space || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
+    c == '\t' || is_space || is_ignorable(c)
+}
+
+pub(super) fn is_ignorable(c: char) -> bool {
+    CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
 }
 
 /// The bundled font.

@@ -3,7 +3,9 @@ use std::sync::OnceLock;
 const PAGE: usize = 128;
 
 /// Values by number, each worked out once. A page of them takes memory only when one is asked for.
-pub(super) struct Memo<T>(Box<[OnceLock<Box<[OnceLock<T>; PAGE]>>]>);
+pub(super) struct Memo<T>(Box<[OnceLock<Page<T>>]>);
+
+type Page<T> = Box<[OnceLock<T>; PAGE]>;
 
 impl<T> Memo<T> {
     pub fn new(count: usize) -> Self {

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+pub(crate) mod code_page;
 mod color;
 mod features;
 mod file;
@@ -13,6 +14,7 @@ mod outline;
 mod sfnt;
 mod shaping;
 mod source;
+mod stroke;
 mod synthetic;
 mod variation;
 
@@ -30,6 +32,7 @@ pub use metrics::Metrics;
 pub(crate) use shaping::{ShapedGlyph, Shaper, Writing};
 pub use source::Shape;
 pub(crate) use source::{Ink, RawOutline, Source};
+pub(crate) use stroke::OWN_PEN;
 pub use variation::{Axis, FaceStyle};
 
 use crate::{Bounds, Error, Result};
@@ -43,9 +46,15 @@ struct Loaded {
     id: u64,
     name: String,
     metrics: Metrics,
-    instance: sfnt::Instance,
+    glyph_count: u16,
+    kind: Kind,
     /// `None` where a glyph has no outline that can be read.
     glyphs: Memo<Option<Glyph>>,
+}
+
+enum Kind {
+    Outlines(sfnt::Instance),
+    Strokes(stroke::Strokes),
 }
 
 /// What layout needs to know of a glyph.
@@ -68,7 +77,7 @@ impl Font {
     /// The largest font, in bytes, as a file and unpacked.
     pub const MAX_FILE: u64 = 512 << 20;
 
-    /// Reads a TrueType, OpenType, WOFF or WOFF2 file. A collection gives its first face.
+    /// Reads a TrueType, OpenType, WOFF, WOFF2, SHX or LFF file. A collection gives its first face.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_face(path, 0)
     }
@@ -77,7 +86,7 @@ impl Font {
     pub fn open_face(path: impl AsRef<Path>, face: u32) -> Result<Self> {
         let path = path.as_ref();
         file::read(path)
-            .and_then(|bytes| sfnt::Face::parse(bytes.into(), face))
+            .and_then(|bytes| Self::parse(bytes.into(), face))
             .map_err(|reason| Error::Font { name: path.display().to_string(), reason })
     }
 
@@ -88,7 +97,7 @@ impl Font {
 
     /// As [`open_face`](Self::open_face), from the contents of a file.
     pub fn face_from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static, face: u32) -> Result<Self> {
-        sfnt::Face::parse(Blob::Shared(Arc::new(bytes)), face)
+        Self::parse(Blob::Shared(Arc::new(bytes)), face)
             .map_err(|reason| Error::Font { name: "in memory".into(), reason })
     }
 
@@ -100,13 +109,33 @@ impl Font {
         BUNDLED.clone()
     }
 
-    fn new(id: u64, name: String, metrics: Metrics, instance: sfnt::Instance) -> Self {
-        Self(Arc::new(Loaded { id, name, metrics, glyphs: Memo::new(instance.face.glyph_count.into()), instance }))
+    fn parse(data: Blob, face: u32) -> Result<Self, String> {
+        file::check_size(data.len() as u64)?;
+        (face == 0).then(|| stroke::parse(&data)).flatten().unwrap_or_else(|| sfnt::Face::parse(data, face))
+    }
+
+    fn new(id: u64, name: String, metrics: Metrics, glyph_count: u16, kind: Kind) -> Self {
+        Self(Arc::new(Loaded { id, name, metrics, glyphs: Memo::new(glyph_count.into()), glyph_count, kind }))
+    }
+
+    fn instance(&self) -> Option<&sfnt::Instance> {
+        if let Kind::Outlines(instance) = &self.0.kind { Some(instance) } else { None }
+    }
+
+    fn strokes(&self) -> Option<&stroke::Strokes> {
+        if let Kind::Strokes(strokes) = &self.0.kind { Some(strokes) } else { None }
     }
 
     /// The full name that the font gives itself.
     pub fn name(&self) -> &str {
         &self.0.name
+    }
+
+    /// The names of its family: the one that groups all weights, and the one that has only bold and italic.
+    pub(crate) fn families(&self) -> [String; 2] {
+        use skrifa::string::StringId;
+        let name = |id| self.instance().map_or(self.name().into(), |own| variation::string(&own.face.tables(), id));
+        [StringId::TYPOGRAPHIC_FAMILY_NAME, StringId::FAMILY_NAME].map(name)
     }
 
     /// The font's vertical measures.
@@ -116,13 +145,16 @@ impl Font {
 
     /// How many glyphs the font has; they are numbered from zero.
     pub fn glyph_count(&self) -> u16 {
-        self.0.instance.face.glyph_count
+        self.0.glyph_count
     }
 
     /// The glyph that stands for `character` before shaping, if the font has one.
     #[inline]
     pub fn glyph(&self, character: char) -> Option<u16> {
-        self.0.instance.face.glyph(character)
+        match &self.0.kind {
+            Kind::Outlines(instance) => instance.face.glyph(character),
+            Kind::Strokes(strokes) => strokes.glyph(character),
+        }
     }
 
     /// The box of a glyph's outline in ems: empty for a blank glyph, and `None` for a damaged one or a bitmap.
@@ -135,17 +167,25 @@ impl Font {
     }
 
     pub(crate) fn has_pictures(&self) -> bool {
-        self.0.instance.face.has_pictures
+        self.instance().is_some_and(|instance| instance.face.has_pictures)
     }
 
     #[inline]
     pub(crate) fn measured(&self, glyph: u16) -> Option<&Glyph> {
-        let measure = || (glyph < self.glyph_count()).then(|| self.0.instance.measure(glyph))?;
+        let measure = || match &self.0.kind {
+            _ if glyph >= self.glyph_count() => None,
+            Kind::Outlines(instance) => instance.measure(glyph),
+            Kind::Strokes(strokes) => strokes.measure(glyph),
+        };
         self.0.glyphs.get(glyph.into(), measure)?.as_ref()
     }
 
     pub(crate) fn outline(&self, glyph: u16) -> Option<RawOutline> {
-        (glyph < self.glyph_count()).then(|| self.0.instance.outline(glyph))?
+        match &self.0.kind {
+            _ if glyph >= self.glyph_count() => None,
+            Kind::Outlines(instance) => instance.outline(glyph),
+            Kind::Strokes(strokes) => strokes.outline(glyph),
+        }
     }
 }
 

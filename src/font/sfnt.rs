@@ -12,7 +12,7 @@ use skrifa::{FontRef, MetadataProvider};
 use super::memo::Memo;
 use super::shaping::Tables;
 use super::{
-    Axis, FaceStyle, Font, Glyph, Look, Metrics, RawOutline, color, file, outline, source, synthetic, variation,
+    Axis, FaceStyle, Font, Glyph, Kind, Look, Metrics, RawOutline, color, file, outline, source, synthetic, variation,
 };
 
 /// The ids of this many instances are remembered, so that an animated axis finds its glyphs built when it comes back.
@@ -115,7 +115,7 @@ impl Face {
         };
         let instance = Instance { face: self.clone(), axes, extras, shaping };
         let metrics = Metrics::of(&face, |letter| Some(instance.own_path(self.glyph(letter)?)?.bounding_box().y1));
-        Font::new(id, self.name.clone(), metrics, instance)
+        Font::new(id, self.name.clone(), metrics, self.glyph_count, Kind::Outlines(instance))
     }
 }
 

@@ -9,7 +9,7 @@ use icu_properties::PropertyNamesShort;
 use icu_properties::props::Script;
 use skrifa::instance::NormalizedCoord;
 
-use super::{Features, Font, Language, synthetic};
+use super::{Features, Font, Kind, Language, synthetic};
 
 const MOST_PLANS: usize = 64;
 
@@ -92,7 +92,12 @@ impl Shaper {
         writing: &Writing,
         out: &mut Vec<ShapedGlyph>,
     ) {
-        let (buffer, instance) = (&mut self.buffer, &font.0.instance);
+        let (buffer, instance) = match &font.0.kind {
+            Kind::Outlines(instance) => (&mut self.buffer, instance),
+            Kind::Strokes(strokes) => {
+                return strokes.shape(&text[range.clone()], range.start, writing.is_right_to_left, out);
+            }
+        };
         self.plan.take_if(|(id, plan)| *id != font.id() || plan.writing != *writing);
         let Plan { plan, features, .. } =
             &*self.plan.get_or_insert_with(|| (font.id(), instance.shaping.plan(writing))).1;

@@ -107,6 +107,16 @@ impl Source {
         }
     }
 
+    pub fn is_stroked(&self) -> bool {
+        matches!(self, Self::Font(font) if font.is_stroke_font())
+    }
+
+    /// The lines and quadratics of a stroke font's glyph, in ems.
+    pub fn center_lines(&self, glyph: u16) -> Option<&BezPath> {
+        let Self::Font(font) = self else { return None };
+        Some(&font.strokes()?.drawn(glyph)?.path)
+    }
+
     pub fn ink(&self, glyph: u16) -> Ink {
         match self {
             Self::Font(font) => {

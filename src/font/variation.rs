@@ -82,7 +82,7 @@ impl FaceStyle {
 impl Font {
     /// The axes of a variable font.
     pub fn axes(&self) -> &[Axis] {
-        &self.0.instance.axes
+        self.instance().map_or(&[], |own| &own.axes)
     }
 
     /// This font with one axis moved, as far toward `value` as it goes.
@@ -93,29 +93,29 @@ impl Font {
             Some(axis) => axis.set(value),
             None => return Err(self.refusal(format!("it has no axis {tag:?}"))),
         }
-        Ok(self.varied(axes, self.0.instance.extras))
+        Ok(self.varied(axes, self.extras()))
     }
 
     /// The names that a variable font gives to some of its instances.
     pub fn instance_names(&self) -> Vec<String> {
-        let tables = self.0.instance.face.tables();
+        let Some(tables) = self.tables() else { return Vec::new() };
         tables.named_instances().iter().map(|instance| string(&tables, instance.subfamily_name_id())).collect()
     }
 
     /// One of [those instances](Self::instance_names), named in any letter case.
     pub fn with_instance(&self, name: &str) -> Result<Self> {
-        let (names, tables) = (self.instance_names(), self.0.instance.face.tables());
+        let (names, tables) = (self.instance_names(), self.tables());
         let key = |name: &str| name.to_lowercase().replace(['-', ' '], "");
-        let found = names.iter().position(|own| key(own) == key(name)).and_then(|at| tables.named_instances().get(at));
+        let found = names.iter().position(|own| key(own) == key(name)).and_then(|at| tables?.named_instances().get(at));
         let found = found.ok_or_else(|| self.refusal(format!("it has no instance {name:?}, but {names:?}")))?;
         let mut axes = self.axes().to_vec();
         axes.iter_mut().zip(found.user_coords()).for_each(|(axis, value)| axis.set(value));
-        Ok(self.varied(axes, self.0.instance.extras))
+        Ok(self.varied(axes, self.extras()))
     }
 
     /// The weight and slope that this font has.
     pub fn style(&self) -> FaceStyle {
-        let (own, extras) = (self.0.instance.face.style, self.0.instance.extras);
+        let (own, extras) = (self.face_style(), self.extras());
         let axis = |tag: &str| self.axes().iter().find(|axis| axis.tag == tag).map(|axis| axis.value);
         let weight = axis("wght").map_or(own.weight, |weight| weight as u16);
         let leans = axis("ital").is_some_and(|italic| italic >= 0.5) || axis("slnt").is_some_and(|slant| slant < 0.0);
@@ -126,9 +126,10 @@ impl Font {
     }
 
     /// This font as near to `style` as it goes: along its axes or, where it has none, thickened and slanted.
+    /// A stroke font is unchanged.
     #[must_use]
     pub fn styled(&self, style: FaceStyle) -> Self {
-        let (mut axes, mut has) = (self.axes().to_vec(), self.0.instance.face.style);
+        let (mut axes, mut has) = (self.axes().to_vec(), self.face_style());
         let has_italic_axis = axes.iter().any(|axis| axis.tag == "ital");
         for axis in &mut axes {
             match axis.tag.as_str() {
@@ -145,14 +146,14 @@ impl Font {
         let extras = Extras {
             is_emboldened: style.weight >= BOLD_FROM && has.weight < BOLD_FROM,
             is_slanted: style.italic && !has.italic,
-            ..self.0.instance.extras
+            ..self.extras()
         };
         self.varied(axes, extras)
     }
 
     /// How many palettes the font has for its colour glyphs.
     pub fn palette_count(&self) -> u16 {
-        self.0.instance.face.tables().color_palettes().len()
+        self.tables().map_or(0, |tables| tables.color_palettes().len())
     }
 
     /// This font with its colour glyphs in another palette. They are numbered from zero.
@@ -163,12 +164,24 @@ impl Font {
                 self.refusal(format!("it has no palette {palette}: they are numbered from 0, and it has {count}"))
             );
         }
-        Ok(self.varied(self.axes().to_vec(), Extras { palette, ..self.0.instance.extras }))
+        Ok(self.varied(self.axes().to_vec(), Extras { palette, ..self.extras() }))
     }
 
     fn varied(&self, axes: Vec<Axis>, extras: Extras) -> Self {
-        let own = &self.0.instance;
-        if axes == own.axes && extras == own.extras { self.clone() } else { own.face.instance(axes, extras) }
+        let other = self.instance().filter(|own| axes != own.axes || extras != own.extras);
+        other.map_or_else(|| self.clone(), |own| own.face.instance(axes, extras))
+    }
+
+    fn tables(&self) -> Option<FontRef<'_>> {
+        Some(self.instance()?.face.tables())
+    }
+
+    fn extras(&self) -> Extras {
+        self.instance().map(|own| own.extras).unwrap_or_default()
+    }
+
+    fn face_style(&self) -> FaceStyle {
+        self.instance().map_or(FaceStyle::REGULAR, |own| own.face.style)
     }
 
     pub(super) fn refusal(&self, reason: String) -> Error {

@@ -1,6 +1,6 @@
 //! From a raw outline to the forms that the GPU draws.
 //!
-//! Every form is built from the same [`Outline`], and is a block of words that starts with a [`FormHeader`].
+//! Every form but a pen's is built from the same [`Outline`], and is a block of words that starts with a [`FormHeader`].
 
 #![forbid(unsafe_code)]
 
@@ -10,6 +10,7 @@ mod distance;
 mod geometry;
 mod mesh;
 mod outline;
+mod pen;
 mod sleeve;
 mod strokes;
 mod table;
@@ -19,6 +20,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, UVec2, Vec2};
 
 use crate::Bounds;
+use crate::font::Source;
 pub use anatomy::Anatomy;
 #[cfg(test)]
 pub(crate) use mesh::MeshVertex;
@@ -44,6 +46,10 @@ pub(crate) enum Form {
     },
     /// A coarse distance field that reaches far, with the order in which a pen would write the glyph.
     Strokes,
+    /// The centre lines of a stroke glyph, for a pen that with a pixel spans two to the power of `reach` ems each way.
+    Pen {
+        reach: i8,
+    },
 }
 
 impl Form {
@@ -55,14 +61,18 @@ impl Form {
     pub const MESH_CELLS: u16 = 64;
 
     /// The form's words, or `None` for a glyph too intricate for a mesh or too large for a table.
-    pub fn build(self, outline: &Outline) -> Option<Built> {
+    pub fn build(self, source: &Source, glyph: u16) -> Option<Built> {
+        let outline = || Outline::of(source, glyph);
         match self {
-            Self::Mesh => mesh::build(outline),
-            Self::Cells { per_em } => Some(Built { words: cells::build(outline, per_em), index_count: 0 }),
-            Self::Table { per_em } => Some(Built { words: table::build(outline, per_em)?, index_count: 0 }),
-            Self::Strokes => Some(Built { words: strokes::build(outline), index_count: 0 }),
+            Self::Pen { reach } => {
+                Some(Built { words: pen::build(source.center_lines(glyph)?, f64::from(reach).exp2()), index_count: 0 })
+            }
+            Self::Mesh => mesh::build(&outline()),
+            Self::Cells { per_em } => Some(Built { words: cells::build(&outline(), per_em), index_count: 0 }),
+            Self::Table { per_em } => Some(Built { words: table::build(&outline(), per_em)?, index_count: 0 }),
+            Self::Strokes => Some(Built { words: strokes::build(&outline()), index_count: 0 }),
             Self::Distance { per_em, reach } => {
-                Some(Built { words: distance::build(outline, per_em, f64::from(reach) / 64.0), index_count: 0 })
+                Some(Built { words: distance::build(&outline(), per_em, f64::from(reach) / 64.0), index_count: 0 })
             }
         }
     }
@@ -85,7 +95,7 @@ pub(crate) struct FormHeader {
     pub squares_per_em: Vec2,
     /// Columns in the low half and rows in the high half.
     pub grid: u32,
-    /// Outline units along a cell's side; zero for a table or a distance field.
+    /// Outline units along a cell's side; zero for a table or a distance field; for a pen, cells to an em.
     pub units_per_cell: f32,
 }
 

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::records::Bar;
 use super::workers::Workers;
 use crate::font::Source;
-use crate::glyph::{Built, Form, FormHeader, Outline};
+use crate::glyph::{Built, Form, FormHeader};
 use crate::scene::Extent;
 
 /// The heap is handed out in blocks of this many words, so that a shader can index headers as an array.
@@ -233,7 +233,7 @@ impl Cache {
             return false;
         }
         self.ration_tables(&mut requests);
-        let build = |(key, source): &(FormKey, Source)| key.form.build(&Outline::of(source, key.glyph));
+        let build = |(key, source): &(FormKey, Source)| key.form.build(source, key.glyph);
         let allowed = requests.len().min(self.allowance);
         self.can_catch_up |= allowed < requests.len();
         self.allowance -= allowed;

@@ -99,7 +99,7 @@ impl Collector<'_> {
         let meshes_before = self.stats.mesh_glyphs;
         self.runs(&seen);
         for rule in placed.layout.rules() {
-            self.rectangle(&seen, rule.bounds, placed.color(rule.tint, lens.color), 0.0);
+            self.rectangle(&seen, placed.rule_box(rule, projection.pixel), placed.color(rule.tint, lens.color), 0.0);
         }
         if self.stats.mesh_glyphs > meshes_before {
             self.list.cover_with_meshes(pixels());
@@ -132,7 +132,7 @@ impl Collector<'_> {
             return;
         }
         let inner = projection.snapped(seen.placed.padded_box());
-        let border = label.frame.map_or(0.0, |frame| frame.width.in_ems(projection.pixel));
+        let border = label.frame.map_or(0.0, |frame| seen.placed.in_ems(frame.width, projection.pixel));
         if let Some(leader) = label.leader {
             self.leader(seen, leader, inner.grown(DVec2::splat(border)));
         }
@@ -171,8 +171,10 @@ impl Collector<'_> {
         let Some(on_plane) = projection.unproject(from.xy()).filter(|_| projection.position.w > 0.0) else { return };
         let to = projection.project(bounds.nearest(on_plane));
         let along = to / to.w - from;
-        let (length, width) =
-            (along.xy().length(), stroke.width.in_ems(projection.pixel) / projection.pixel * lens.scale_factor);
+        let (length, width) = (
+            along.xy().length(),
+            seen.placed.in_ems(stroke.width, projection.pixel) / projection.pixel * lens.scale_factor,
+        );
         let is_cut = seen.placed.style.label.surface == Surface::Plane && !lens.keeps(seen.placed.own.position);
         if to.w > 0.0 && length > 1e-3 && width > 0.0 && !is_cut {
             let across = (along.xy().perp() * (width / length)).extend(0.0).extend(0.0);

@@ -2,6 +2,7 @@
 
 mod bars;
 mod cache;
+mod coat;
 mod collect;
 mod detail;
 mod draw_list;

@@ -11,7 +11,9 @@ pub(super) const IS_RECTANGLE: u32 = 1 << 11;
 pub(super) const IS_SINGLE: u32 = 1 << 12;
 /// The content is bars, and `margin` and `width` together are a third axis.
 pub(super) const IS_BARS: u32 = 1 << 13;
-pub(super) const CUTS_SHIFT: u32 = 14;
+/// The content is centre lines, `width` is the pen's radii, and `pen_pixels` is added to them.
+pub(super) const IS_PEN: u32 = 1 << 14;
+pub(super) const CUTS_SHIFT: u32 = 15;
 /// The depth bias of what is over the whole model.
 pub(super) const ON_TOP: f32 = -1.0;
 
@@ -36,7 +38,7 @@ pub(super) struct Placement {
     pub first_cut: u32,
     pub id: u32,
     pub depth_bias: f32,
-    pub padding: u32,
+    pub pen_pixels: f32,
 }
 
 /// Has a bit for each of 32 quads, set for those that start a placement. A label's glyphs stay in the heap, and this is

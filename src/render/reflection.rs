@@ -65,7 +65,7 @@ fn shader_blocks_match_their_structs() {
         assert_eq!(reflected(vertex, "Headers"), header);
         assert_eq!(
             reflected(vertex, "Placements"),
-            layout!(Placement: origin, x_axis, y_axis, margin, width, color, content, first_quad, flags, first_cut, id, depth_bias, padding)
+            layout!(Placement: origin, x_axis, y_axis, margin, width, color, content, first_quad, flags, first_cut, id, depth_bias, pen_pixels)
         );
         assert_eq!(push_constants(vertex), layout!(Constants: clip_per_pixel, narrowing, depth_step));
     }

@@ -1,47 +1,30 @@
 //! Lists a label's glyphs and their halos, with the form that each is drawn from.
 
 use arrayvec::ArrayVec;
-use glam::{DVec2, UVec2, Vec2};
+use glam::{DVec2, UVec2};
 
 use super::Fallback;
 use super::cache::{Resident, RunKey, Status};
+use super::coat::Coat;
 use super::collect::{Collector, Seen};
 use super::detail::{self, Detail};
-use super::records::{IS_HALO, IS_SINGLE, Placement};
+use super::records::{IS_SINGLE, Placement};
 use super::target::Program;
 use crate::glyph::Form;
 use crate::layout::{PlacedGlyph, Run, Stretch};
 use crate::scene::Visibility;
-use crate::{Bounds, Color, Label, Technique};
+use crate::{Bounds, Technique};
 
 /// A run whose boxes differ more than this in size is sized up glyph by glyph.
 const LEAST_EVENNESS: f64 = 0.8;
 /// Above this many pixels an em, most of a run may be out of view, and `f32` would blur a glyph's place in it.
 const MAX_SHARED_SCALE: f64 = 300.0;
 
-/// One pass over a run: its halo, or its ink.
-#[derive(Clone, Copy)]
-struct Coat {
-    color: Color,
-    /// In the ems of the run's font; zero for the ink.
-    halo: f64,
-}
-
-impl Coat {
-    /// The form to draw from, and the one to use if the glyph cannot have that.
-    fn forms(self, seen: &Seen, detail: &Detail) -> [Form; 2] {
-        if self.halo > 0.0 {
-            return [detail::distance_field(self.halo, detail.scale.min(1.0e6)); 2];
-        }
-        [detail.wanted.filter(|&form| form != Form::Mesh || seen.allows_meshes).unwrap_or(detail.cells), detail.cells]
-    }
-}
-
 impl Collector<'_> {
     pub(super) fn runs(&mut self, seen: &Seen) {
         let (placed, projection) = (seen.placed, &seen.projection);
         let halo = placed.halo_width(projection.pixel);
-        let halo_coat = placed.style.label.halo.filter(|_| halo > 0.0).map(|stroke| Coat { color: stroke.color, halo });
+        let halo = placed.style.label.halo.filter(|_| halo > 0.0).map(|stroke| (stroke.color, halo));
         // Without perspective, one choice serves all the text of one size.
         let mut uniform = None;
         let technique = self.technique;
@@ -50,13 +33,9 @@ impl Collector<'_> {
             uniform.take_if(|(last, _)| *last != stretch || !projection.is_affine());
             uniform.get_or_insert_with(|| (stretch, choose())).1
         };
-        for halo_coat in halo_coat.map(Some).into_iter().chain([None]) {
+        for halo in halo.map(Some).into_iter().chain([None]) {
             for (index, run) in (0..).zip(&placed.layout.runs) {
-                let in_its_ems =
-                    |coat: Coat| Coat { halo: (coat.halo / f64::from(run.stretch.up)).min(Label::MAX_HALO), ..coat };
-                let coat =
-                    halo_coat.map_or(Coat { color: placed.color(run.tint, seen.lens.color), halo: 0.0 }, in_its_ems);
-                self.run(seen, index, run, coat, &mut detail_over);
+                self.run(seen, index, run, Coat::new(seen, run, halo), &mut detail_over);
             }
         }
     }
@@ -69,12 +48,14 @@ impl Collector<'_> {
         coat: Coat,
         detail_over: &mut impl FnMut(Bounds, Stretch) -> Option<Detail>,
     ) {
-        let (projection, grow) = (&seen.projection, run.stretch.matrix().abs() * DVec2::splat(coat.halo));
+        let (projection, grow) = (&seen.projection, coat.reach);
         let visibility = projection.visibility(run.ink.grown(grow));
         // Text too small to read has no halo.
         let color = (coat.halo == 0.0).then_some(coat.color);
         if visibility == Visibility::None
-            || self.box_as_bar(seen, run.ink, color, run.density(), index, run.stretch.up).is_some()
+            || self
+                .box_as_bar(seen, run.ink, color, (run.density() * coat.weight).min(1.0), index, run.stretch.up)
+                .is_some()
         {
             return;
         }
@@ -111,7 +92,7 @@ impl Collector<'_> {
         detail: &Detail,
     ) -> Option<()> {
         let (layout, forms) = (&seen.placed.layout, coat.forms(seen, detail));
-        let is_forced = self.technique != Technique::Auto && coat.halo == 0.0;
+        let is_forced = self.technique != Technique::Auto && coat.is_filled();
         if forms[0] == Form::Mesh || (is_forced && detail.wanted != Some(forms[0])) {
             return None;
         }
@@ -122,8 +103,8 @@ impl Collector<'_> {
         }
         let count = shown.len() as u32;
         let second_count = (seconds >> shown.start << (32 - count)).count_ones();
-        self.count(forms[0], count - second_count);
-        self.count(forms[1], second_count);
+        self.count(coat, forms[0], count - second_count);
+        self.count(coat, forms[1], second_count);
         let program = if second_count == 0 { program(seen, forms[0], detail) } else { Program::AnyQuad };
         let placement =
             Placement { content: address + 3 * shown.start, ..self.place_glyphs(seen, run, run.origin, coat, detail) };
@@ -158,7 +139,7 @@ impl Collector<'_> {
             },
             _ => return,
         };
-        if self.technique != Technique::Auto && coat.halo == 0.0 && detail.wanted != Some(form) {
+        if self.technique != Technique::Auto && coat.is_filled() && detail.wanted != Some(form) {
             self.fallbacks.push(Fallback { label: seen.id, text_index: run.text_index(glyph) });
         }
         let placement = self.place_glyphs(seen, run, run.origin_of(glyph), coat, detail);
@@ -167,7 +148,7 @@ impl Collector<'_> {
             Form::Mesh => self.list.push_mesh(program(seen, form, detail), resident, placement),
             _ => self.list.push_quads(program(seen, form, detail), placement, 1),
         }
-        self.count(form, 1);
+        self.count(coat, form, 1);
     }
 
     /// A coarser form of a glyph whose own is not built. Failing that, its box is listed, as a tint of the same weight.
@@ -199,15 +180,16 @@ impl Collector<'_> {
         let [x, y] =
             [stretch.x_axis, stretch.y_axis].map(|step| projection.x_axis * step.x + projection.y_axis * step.y);
         let placement = self.place(seen, [projection.project(origin), x, y], coat.color);
-        let flags = placement.flags | detail.boxes.x | detail.boxes.y << 5 | if coat.halo > 0.0 { IS_HALO } else { 0 };
-        Placement { margin: detail.margin.as_vec2(), width: Vec2::splat(coat.halo as f32), flags, ..placement }
+        coat.apply(placement, detail)
     }
 
-    fn count(&mut self, form: Form, glyphs: u32) {
+    fn count(&mut self, coat: Coat, form: Form, glyphs: u32) {
         match form {
+            _ if coat.halo > 0.0 => {}
             Form::Mesh => self.stats.mesh_glyphs += glyphs as usize,
             Form::Cells { .. } => self.stats.cell_glyphs += glyphs as usize,
             Form::Table { .. } => self.stats.table_glyphs += glyphs as usize,
+            Form::Pen { .. } => self.stats.pen_glyphs += glyphs as usize,
             Form::Distance { .. } | Form::Strokes => {}
         }
     }

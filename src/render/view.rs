@@ -29,6 +29,8 @@ pub struct Stats {
     pub cell_glyphs: usize,
     /// Glyphs drawn from an area table.
     pub table_glyphs: usize,
+    /// Glyphs of stroke fonts.
+    pub pen_glyphs: usize,
     /// Runs of text too small to read, each drawn as a bar.
     pub bars: usize,
     /// Glyphs drawn coarsely, and halos left out, because of the build limit or a full glyph budget.
@@ -46,7 +48,7 @@ pub struct Stats {
 impl Stats {
     /// Glyphs drawn, by any technique.
     pub fn glyphs(&self) -> usize {
-        self.mesh_glyphs + self.cell_glyphs + self.table_glyphs
+        self.mesh_glyphs + self.cell_glyphs + self.table_glyphs + self.pen_glyphs
     }
 }
 

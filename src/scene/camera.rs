@@ -116,6 +116,13 @@ impl Camera {
         Self { viewport: [part.width, part.height].into(), scissor: None, tile: Some(tile), ..self.clone() }
     }
 
+    /// From the world to the clip space of the viewport. It is [`clip_from_world`](Self::clip_from_world), but for a tile.
+    pub fn viewport_from_world(&self) -> DMat4 {
+        let (size, middle) = (self.viewport.size(), self.viewport.bounds().center() + self.image_offset());
+        let shift = DMat4::from_translation(((self.image_size() - 2.0 * middle) / size).extend(0.0));
+        shift * DMat4::from_scale((self.image_size() / size).extend(1.0)) * self.clip_from_world
+    }
+
     /// Looks straight at the xy plane, with y up and `center` in the middle of the viewport.
     pub fn flat(center: DVec2, pixels_per_unit: f64, viewport: impl Into<Rect>) -> Self {
         let viewport = viewport.into();

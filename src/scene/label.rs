@@ -81,6 +81,9 @@ pub struct Label {
     pub highlight_color: Color,
     /// Whether the label is highlighted.
     pub highlighted: bool,
+    /// The pen for stroke fonts; by default, a twelfth as wide as the capitals are high. It is never wider than
+    /// [`MAX_HALO`](Self::MAX_HALO) or, if in pixels, than [`MAX_PIXEL_PEN`](Self::MAX_PIXEL_PEN).
+    pub pen: Option<Width>,
     /// A border behind the glyphs. It is never wider than [`MAX_HALO`](Self::MAX_HALO).
     pub halo: Option<Stroke>,
     /// Fills the label's box.
@@ -136,6 +139,8 @@ impl Label {
     pub const MAX_TEXT: usize = 16 << 20;
     /// The widest halo, in ems.
     pub const MAX_HALO: f64 = 1.0 / 3.0;
+    /// The most ems that a pen in pixels takes, so that small text does not clot.
+    pub const MAX_PIXEL_PEN: f64 = 1.0 / 8.0;
     /// The priority of a label that decluttering never hides.
     pub const ALWAYS: i32 = i32::MAX;
 
@@ -175,6 +180,7 @@ impl Label {
             color: Color::BLACK,
             highlight_color: Color::hex(0xe0_4a_1f),
             highlighted: false,
+            pen: None,
             halo: None,
             mask: None,
             frame: None,
@@ -197,7 +203,7 @@ impl Label {
         size: f64, units: Units, width_factor: f64, slant: f64, wrap: f64, line_height: f64, align: Align,
         split_words: bool, max_lines: usize, columns: Columns, exact_line_height: bool, letter_spacing: f64, tab_width: f64,
         features: Features, language: Language,
-        color: Color, highlight_color: Color, highlighted: bool, mask: Color, padding: f64,
+        color: Color, highlight_color: Color, highlighted: bool, pen: Width, mask: Color, padding: f64,
         underline: bool, overline: bool, strike_through: bool,
         depth: Depth, order: i32, priority: i32, group: u32, visible: bool,
     }
@@ -271,7 +277,7 @@ impl Label {
         ];
         let is_bad = |value: f64| !(value.is_finite() && value > 0.0);
         let strokes = [self.halo, self.frame, self.leader].into_iter().flatten();
-        let mut widths = strokes.map(|stroke| stroke.width.in_ems(1.0)).chain([self.padding]);
+        let mut widths = strokes.map(|stroke| stroke.width).chain(self.pen).map(Width::number).chain([self.padding]);
         let place = [self.position, self.right, self.up, self.offset.extend(self.rotation)];
         let problem = if let Some((name, _)) = sizes.iter().find(|(_, value)| value.is_some_and(is_bad)) {
             format!("a label's {name} must be a positive number")
@@ -280,7 +286,7 @@ impl Label {
         } else if !(-1.5..=1.5).contains(&self.slant) {
             "a label's slant must be within 1.5 radians of upright".into()
         } else if widths.any(|width| width != 0.0 && is_bad(width)) {
-            "a label's padding, halo, frame and leader must be zero or a positive number wide".into()
+            "a label's padding, pen, halo, frame and leader must be zero or a positive number wide".into()
         } else if !(self.letter_spacing.abs() < Span::LONGEST && self.spans.iter().all(Span::is_sound)) {
             "a label's letter spacing, or a size, slant or length in one of its spans, is out of range".into()
         } else if self.columns.as_ref().is_some_and(|columns| !(0.0..Span::LONGEST).contains(&columns.gutter)) {

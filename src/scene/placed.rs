@@ -8,8 +8,9 @@ use glam::{DMat2, DVec2, DVec3};
 use rustc_hash::FxBuildHasher;
 
 use super::label::Age;
-use super::{Anchor, Content, Depth, InkPath, Label, Summary, Surface, Units};
-use crate::layout::{Layout, Setting, TextStyle, Tint};
+use super::{Anchor, Content, Depth, InkPath, Label, Summary, Surface, Units, Width};
+use crate::font::OWN_PEN;
+use crate::layout::{Layout, Rule, Run, Setting, TextStyle, Tint};
 use crate::{Bounds, Carets, Color, Fonts, Metrics, Result};
 
 /// A label's extent from its anchor, before it is turned or slanted, in the units of its size.
@@ -252,22 +253,66 @@ impl Placed {
             (self.layout.block, self.style.label.anchor, self.top_and_last_baseline());
         let x = match anchor {
             BaselineLeft => 0.0,
-            TopLeft | MiddleLeft | BottomLeft => block.min.x,
-            BaselineCenter | TopCenter | MiddleCenter | BottomCenter => block.center().x,
-            BaselineRight | TopRight | MiddleRight | BottomRight => block.max.x,
+            TopLeft | MiddleLeft | BottomLeft | LastBaselineLeft => block.min.x,
+            BaselineCenter | TopCenter | MiddleCenter | BottomCenter | LastBaselineCenter | Center => block.center().x,
+            BaselineRight | TopRight | MiddleRight | BottomRight | LastBaselineRight => block.max.x,
         };
         let y = match anchor {
             BaselineLeft | BaselineCenter | BaselineRight => 0.0,
             TopLeft | TopCenter | TopRight => top,
             MiddleLeft | MiddleCenter | MiddleRight => top.midpoint(last_baseline),
             BottomLeft | BottomCenter | BottomRight => block.min.y,
+            LastBaselineLeft | LastBaselineCenter | LastBaselineRight => last_baseline,
+            Center => top.midpoint(block.min.y),
         };
         DVec2::new(x, y)
     }
 
+    /// A width in ems, where a logical pixel is `pixel` ems.
+    pub fn in_ems(&self, width: Width, pixel: f64) -> f64 {
+        match width {
+            Width::Pixels(pixels) => pixels * pixel,
+            Width::Ems(ems) => ems,
+            Width::Units(units) => units / self.em().y,
+        }
+    }
+
+    /// The width in ems of the label's pen, if it has one, for text of `scale` ems.
+    fn given_pen(&self, scale: f64, pixel: f64) -> Option<f64> {
+        let pen = self.style.label.pen?;
+        Some(
+            self.in_ems(pen, pixel)
+                .min(scale * if matches!(pen, Width::Pixels(_)) { Label::MAX_PIXEL_PEN } else { Label::MAX_HALO }),
+        )
+    }
+
+    /// The width in ems of the pen for a run of a stroke font.
+    pub fn pen_width(&self, run: &Run, pixel: f64) -> f64 {
+        self.given_pen(run.stretch.up.into(), pixel).unwrap_or(OWN_PEN * f64::from(run.stretch.up))
+    }
+
+    /// How many times heavier the pen makes a run.
+    pub fn pen_weight(&self, run: &Run, pixel: f64) -> f32 {
+        if run.source.is_stroked() { (self.pen_width(run, pixel) / OWN_PEN) as f32 / run.stretch.up } else { 1.0 }
+    }
+
+    /// How far the pen may reach beyond the layout's ink, in ems.
+    pub(super) fn pen_reach(&self, pixel: f64) -> DVec2 {
+        let Some(pen) = self.style.label.pen else { return DVec2::ZERO };
+        let tallest = (self.layout.block.size().y / self.style.metrics.cap_height).max(1.0);
+        0.5 * self.in_ems(pen, pixel).min(tallest * Label::MAX_HALO) / DVec2::new(self.style.label.width_factor, 1.0)
+    }
+
+    /// The rules of a label in a stroke font are drawn with its pen.
+    pub fn rule_box(&self, rule: &Rule, pixel: f64) -> Bounds {
+        let thickness = rule.bounds.size().min_element();
+        let pen = self.given_pen(thickness / OWN_PEN, pixel).filter(|_| self.style.fonts()[0].is_stroke_font());
+        pen.map_or(rule.bounds, |pen| rule.bounds.grown(DVec2::splat(0.5 * (pen - thickness))))
+    }
+
     /// The halo's width in ems, where a logical pixel is `pixel` ems.
     pub fn halo_width(&self, pixel: f64) -> f64 {
-        self.style.label.halo.map_or(0.0, |halo| halo.width.in_ems(pixel).min(Label::MAX_HALO))
+        self.style.label.halo.map_or(0.0, |halo| self.in_ems(halo.width, pixel).min(Label::MAX_HALO))
     }
 
     /// What a mask fills and a frame goes round: the ink, and the lines from their capitals to their descenders.
@@ -285,11 +330,11 @@ impl Placed {
     /// The box of all that is drawn but a leader, in ems, where a logical pixel is `pixel` ems.
     pub fn outer_box(&self, pixel: f64) -> Bounds {
         let label = &self.style.label;
-        let text = self.marks().grown(DVec2::splat(self.halo_width(pixel)));
+        let text = self.marks().grown(self.pen_reach(pixel) + self.halo_width(pixel));
         if label.mask.is_none() && label.frame.is_none() {
             return text;
         }
-        let frame = label.frame.map_or(0.0, |frame| frame.width.in_ems(pixel));
+        let frame = label.frame.map_or(0.0, |frame| self.in_ems(frame.width, pixel));
         text.union(self.padded_box().grown(DVec2::splat(frame)))
     }
 

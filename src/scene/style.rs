@@ -66,6 +66,11 @@ pub enum Anchor {
     BottomLeft,
     BottomCenter,
     BottomRight,
+    LastBaselineLeft,
+    LastBaselineCenter,
+    LastBaselineRight,
+    /// Halfway from the top to the bottom.
+    Center,
 }
 
 /// What a label lies on.
@@ -119,15 +124,14 @@ pub enum Width {
     Pixels(f64),
     /// Ems of the label.
     Ems(f64),
+    /// The units of the label's size: for most labels, the model's.
+    Units(f64),
 }
 
 impl Width {
-    /// In ems, where a logical pixel is `pixel` ems.
-    pub(crate) fn in_ems(self, pixel: f64) -> f64 {
-        match self {
-            Self::Pixels(pixels) => pixels * pixel,
-            Self::Ems(ems) => ems,
-        }
+    pub(super) fn number(self) -> f64 {
+        let (Self::Pixels(number) | Self::Ems(number) | Self::Units(number)) = self;
+        number
     }
 }
 

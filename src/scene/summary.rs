@@ -37,8 +37,8 @@ impl Summary {
         let shape = placed.shape_on_surface(false);
         let (right, up) = if label.surface == Surface::Plane { (label.right, label.up) } else { (DVec3::X, DVec3::Y) };
         let in_model = |ems: DVec2| right * (shape * ems).x + up * (shape * ems).y;
-        // A halo in pixels is at its widest from afar, and a frame in pixels counts toward the reach.
-        let halo = DVec2::splat(placed.halo_width(f64::MAX));
+        // A halo or a pen in pixels is at its widest from afar, and a frame in pixels counts toward the reach.
+        let halo = placed.pen_reach(f64::MAX) + placed.halo_width(f64::MAX);
         let extent = placed.outer_box(0.0).union(placed.layout.block).grown(halo);
         let span = |from| {
             extent
@@ -49,7 +49,8 @@ impl Summary {
                 .sqrt()
         };
         let strokes = [label.frame, label.leader].into_iter().flatten();
-        let reach = label.offset.length() + strokes.map(|s| s.width.in_ems(1.0) - s.width.in_ems(0.0)).sum::<f64>();
+        let reach = label.offset.length()
+            + strokes.map(|s| placed.in_ems(s.width, 1.0) - placed.in_ems(s.width, 0.0)).sum::<f64>();
 
         let is_bare =
             label.halo.is_none() && label.mask.is_none() && label.frame.is_none() && placed.layout.rules().is_empty();
@@ -66,7 +67,7 @@ impl Summary {
             let plain = Plain {
                 half_axes: [half.with_y(0.0), half.with_x(0.0)].map(|ems| in_model(ems).as_vec3()),
                 half_size: half.as_vec2(),
-                density: run.density(),
+                density: (run.density() * placed.pen_weight(run, f64::MAX)).min(1.0),
                 color: placed.color(run.tint, None),
                 seed: placed.seed(),
                 is_highlighted: placed.own.highlighted,

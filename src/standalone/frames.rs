@@ -52,7 +52,7 @@ struct Slot {
 
 pub(super) struct Frames {
     renderer: Renderer,
-    /// Without a model and with one, each made when first needed.
+    /// Without depth and with it, each made when first needed.
     passes: [Option<Arc<Pass>>; 2],
     final_layout: vk::ImageLayout,
     pub format: vk::Format,
@@ -172,17 +172,19 @@ impl Frames {
     ) -> Result<Report> {
         let vk::Extent2D { width, height } = attachment.extent;
         let spills = |start: u32, size: u32, limit: u32| size > limit.saturating_sub(start);
-        let mut viewports =
-            layers.iter().map(|(_, camera)| camera.viewport).chain(backdrop.pages.iter().map(|page| page.1.viewport));
+        let mut viewports = layers
+            .iter()
+            .map(|(_, camera)| camera.viewport)
+            .chain(backdrop.pages.iter().map(|page| page.1.viewport))
+            .chain(backdrop.model.iter().map(|model| model.1.viewport));
         if let Some(viewport) = viewports.find(|v| spills(v.x, v.width, width) || spills(v.y, v.height, height)) {
             return Err(crate::Error::Invalid(format!("{viewport:?} reaches outside the {width}x{height} image")));
         }
-        let (gpu, kind) = (self.gpu.clone(), usize::from(backdrop.model.is_some()));
+        let (gpu, kind) =
+            (self.gpu.clone(), usize::from(backdrop.model.as_ref().is_some_and(|(model, _)| !model.is_flat())));
         let pass = match self.passes[kind].take() {
             Some(pass) => pass,
-            None => {
-                Arc::new(Pass::new(&gpu, &self.renderer, self.format, self.final_layout, backdrop.model.is_some())?)
-            }
+            None => Arc::new(Pass::new(&gpu, &self.renderer, self.format, self.final_layout, kind == 1)?),
         };
         self.passes[kind] = Some(pass.clone());
         if !backdrop.pages.is_empty() && pass.ink_target.get().is_none() {
@@ -201,7 +203,7 @@ impl Frames {
             .render_area(attachment.extent.into())
             .clear_values(&clear);
         let index = self.wait_for_slot()?;
-        self.slots[index].model = backdrop.model.clone();
+        self.slots[index].model = backdrop.model.as_ref().map(|(model, _)| model.clone());
         // SAFETY: the frame numbers follow the fences, the viewports were checked, and a failed frame is abandoned.
         unsafe {
             self.submit(present, |this, commands| {
@@ -213,8 +215,8 @@ impl Frames {
                     |(page, camera): &(Page, Camera)| this.renderer.prepare_ink(commands, frame, page, camera);
                 let pages = backdrop.pages.iter().map(prepare).collect::<Result<Vec<InkView>>>()?;
                 gpu.0.device.cmd_begin_render_pass(commands, &begin, vk::SubpassContents::INLINE);
-                if let Some(model) = &backdrop.model {
-                    model.draw(&gpu, &pass.info, commands, attachment.extent)?;
+                if let Some((model, camera)) = &backdrop.model {
+                    model.draw(&gpu, &pass.info, commands, camera)?;
                 }
                 if let Some(target) = pass.ink_target.get() {
                     pages.iter().for_each(|page| this.renderer.draw_ink(commands, target, page));

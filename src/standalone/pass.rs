@@ -14,17 +14,16 @@ use crate::{Camera, Color, InkTarget, Renderer, Result, Target, TargetInfo};
 /// # Safety
 /// `draw` records only commands that are valid in the pass, and what they use lasts as long as `self`.
 pub unsafe trait Model: Send + Sync {
-    /// Records the model. Depth has been cleared to one, and the viewport and scissor are not set.
+    /// Whether it needs neither depth nor several samples, and so is drawn in the plain pass, which is quicker.
+    fn is_flat(&self) -> bool {
+        false
+    }
+
+    /// Records the model. Any depth has been cleared to one, and the viewport and scissor are not set.
     ///
     /// # Safety
-    /// `commands` is recording on `gpu`, inside the pass that `pass` describes, whose size is `extent`.
-    unsafe fn draw(
-        &self,
-        gpu: &Gpu,
-        pass: &TargetInfo,
-        commands: vk::CommandBuffer,
-        extent: vk::Extent2D,
-    ) -> Result<()>;
+    /// `commands` is recording on `gpu`, inside the pass that `pass` describes, which holds the camera's viewport.
+    unsafe fn draw(&self, gpu: &Gpu, pass: &TargetInfo, commands: vk::CommandBuffer, camera: &Camera) -> Result<()>;
 }
 
 /// What lies under the text: a colour, perhaps a model, and any pages of ink.
@@ -33,7 +32,7 @@ pub struct Backdrop {
     /// What the image is cleared to.
     pub color: Color,
     /// It is kept until the frame has finished.
-    pub model: Option<Arc<dyn Model>>,
+    pub model: Option<(Arc<dyn Model>, Camera)>,
     /// Drawn after the model, from first to last.
     pub pages: Vec<(Page, Camera)>,
 }

@@ -7,8 +7,11 @@ use glam::{DMat3, DVec2};
 use quadink::ink::Material;
 use quadink::{Align, Color, Features, Language, Technique};
 
+use crate::dxf::DrawingArgs;
 use crate::font_args::{FontArgs, ListArgs};
 use crate::render_ink::InkArgs;
+use crate::view::{InspectArgs, ViewArgs};
+use crate::window::WindowArgs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,6 +20,8 @@ Examples:
   quadink render --text '⌀12 ±0.1' --size 64 -o label.png
   quadink render --text-file notes.txt --font 'Noto Serif' --wrap 600 --align justify -o notes.svg
   quadink render --ink brick --text 'WET PAINT' --seed 3 -o wall.png
+  quadink view plan.dxf
+  quadink render plan.dxf --background black --font-dir ~/shx -o plan.png
   quadink bench --scene page --size 16 --json";
 
 /// Exact, fast text on Vulkan, drawn from the font's own curves. With no command, opens the demo.
@@ -42,8 +47,12 @@ pub struct Cli {
 pub enum Command {
     /// Open the demo's window
     Demo(DemoArgs),
-    /// Draw text to a PNG, or write its outlines to an SVG
+    /// Draw text or a DXF drawing to a PNG, or write its outlines to an SVG
     Render(Box<RenderArgs>),
+    /// Open a DXF drawing in a window
+    View(ViewArgs),
+    /// Print a drawing's texts, as a JSON object a line
+    Inspect(InspectArgs),
     /// List the installed fonts, or describe a font file
     Fonts(ListArgs),
     /// Time frames offscreen, at 1920x1080
@@ -58,9 +67,8 @@ pub struct DemoArgs {
     /// The font to show
     #[arg(long, value_name = "FILE_OR_FAMILY")]
     pub font: Option<PathBuf>,
-    /// Redraw continuously, and exit after this many frames
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    pub frames: Option<u32>,
+    #[command(flatten)]
+    pub window: WindowArgs,
     /// Write the scene to a PNG instead of opening a window
     #[arg(short, long, value_name = "OUT.png", conflicts_with = "frames")]
     pub output: Option<PathBuf>,
@@ -91,14 +99,20 @@ pub enum DemoScene {
 }
 
 #[derive(Args)]
-#[command(group = clap::ArgGroup::new("what").required(true).args(["text", "text_file"]))]
+#[command(group = clap::ArgGroup::new("what").required(true).args(["drawing", "text", "text_file"]))]
 pub struct RenderArgs {
+    /// A drawing, to draw to its extents
+    #[arg(value_name = "DRAWING.dxf", conflicts_with_all = ["markup", "size", "origin", "rotate", "transform", "wrap", "color", "font", "ink"])]
+    pub drawing: Option<PathBuf>,
     /// The text to draw
     #[arg(long, allow_hyphen_values = true)]
     pub text: Option<String>,
     /// A file of text to draw, in UTF-8 or with a byte-order mark; - reads standard input
     #[arg(long, value_name = "FILE")]
     pub text_file: Option<PathBuf>,
+    /// The codes that the text is in
+    #[arg(long, value_enum, default_value = "plain", ignore_case = true)]
+    pub markup: Markup,
     /// The PNG or SVG to write
     #[arg(short, long, value_name = "OUT.png")]
     pub output: PathBuf,
@@ -129,9 +143,9 @@ pub struct RenderArgs {
     /// Room to add between letters
     #[arg(long, value_name = "EMS", default_value = "0", value_parser = finite, allow_hyphen_values = true)]
     pub letter_spacing: f64,
-    /// The distance between tab stops
-    #[arg(long, value_name = "EMS", default_value = "2", value_parser = positive, allow_hyphen_values = true)]
-    pub tab_width: f64,
+    /// The distance between tab stops [default: 2, or four heights in MTEXT]
+    #[arg(long, value_name = "EMS", value_parser = positive, allow_hyphen_values = true)]
+    pub tab_width: Option<f64>,
     /// Show only so many lines, and end the last with an ellipsis
     #[arg(long, value_name = "N")]
     pub max_lines: Option<std::num::NonZeroUsize>,
@@ -153,7 +167,17 @@ pub struct RenderArgs {
     #[command(flatten)]
     pub fonts: FontArgs,
     #[command(flatten)]
+    pub drawing_fonts: DrawingArgs,
+    #[command(flatten)]
     pub ink: InkArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Markup {
+    /// None
+    Plain,
+    /// The inline codes of MTEXT. An absolute height is that of capitals, in pixels
+    Mtext,
 }
 
 #[derive(Args)]

@@ -10,7 +10,7 @@ use quadink::{FaceStyle, Font, Fonts};
 use crate::args::finite;
 use crate::{printable, say};
 
-const FONT_ENDINGS: [&str; 6] = ["ttf", "otf", "ttc", "otc", "woff", "woff2"];
+const FONT_ENDINGS: [&str; 8] = ["ttf", "otf", "ttc", "otc", "woff", "woff2", "shx", "lff"];
 
 #[derive(Args)]
 #[command(next_help_heading = "Fonts")]

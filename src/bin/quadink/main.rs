@@ -3,8 +3,10 @@
 mod args;
 mod bench;
 mod demo;
+mod dxf;
 mod files;
 mod font_args;
+mod hud;
 mod look;
 mod orbit;
 mod picture;
@@ -13,11 +15,18 @@ mod render_ink;
 mod session;
 mod site_plan;
 mod svg;
+mod view;
+mod window;
+
+// The command draws its own models as the example does.
+#[path = "../../../examples/host/pipeline.rs"]
+mod pipeline;
 
 use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
+use quadink::{LabelId, Scene};
 
 use args::{Cli, Command};
 use session::Session;
@@ -50,7 +59,12 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     let session = Session::new(cli.device, cli.validate);
     match cli.command.unwrap_or(Command::Demo(cli.demo)) {
         Command::Demo(args) => demo::run(&args, &session),
-        Command::Render(args) => render::run(&args, &session),
+        Command::Render(args) => match &args.drawing {
+            Some(path) => view::render(path, &args, &session),
+            None => render::run(&args, &session),
+        },
+        Command::View(args) => view::view(args, &session),
+        Command::Inspect(args) => view::inspect(&args),
         Command::Fonts(args) => font_args::list(&args),
         Command::Bench(args) => bench::run(&args, &session),
     }
@@ -64,4 +78,22 @@ fn say(message: impl AsRef<str>) {
 /// Names come from strangers' files, and must not steer the terminal.
 fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
+}
+
+/// Runs a dependency on a stranger's file. `None`, and nothing printed, if it panics.
+fn contain_panic<T>(work: impl FnOnce() -> T) -> Option<T> {
+    let hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(|_| {}));
+    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
+    std::panic::set_hook(hook);
+    result.ok()
+}
+
+/// Moves the highlight from the `current` label to the `next`. Returns whether they differ.
+fn highlight(scene: &mut Scene, current: &mut Option<LabelId>, next: Option<LabelId>) -> quadink::Result<bool> {
+    let before = std::mem::replace(current, next);
+    for id in [before, next].into_iter().flatten() {
+        scene.edit(id, |label| label.highlighted = Some(id) == next)?;
+    }
+    Ok(before != next)
 }

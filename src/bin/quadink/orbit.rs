@@ -11,7 +11,7 @@ const MAX_TILT: f64 = 1.54;
 #[derive(Clone, Copy)]
 pub struct Orbit {
     /// The point of the world in the middle of the view.
-    focus: DVec2,
+    pub focus: DVec2,
     /// One when the subject fits the window.
     pub zoom: f64,
     tilt: f64,
@@ -26,6 +26,18 @@ impl Orbit {
     /// Looks straight down on something of this size.
     pub fn over(focus: DVec2, subject: DVec2) -> Self {
         Self { focus, zoom: 1.0, tilt: 0.0, turn: 0.0, subject, size: subject.ceil().max(DVec2::ONE).as_uvec2().into() }
+    }
+
+    /// The same in this one's window.
+    pub fn refitted(self, focus: DVec2, subject: DVec2) -> Self {
+        Self { size: self.size, ..Self::over(focus, subject) }
+    }
+
+    /// Moves and zooms until a part of the subject fits the window.
+    pub fn close_in(&mut self, focus: DVec2, part: DVec2) {
+        let factor = (self.extent() / part).min_element() / self.scale();
+        self.focus = focus;
+        self.zoom_about(self.extent() / 2.0, factor);
     }
 
     pub fn tilted(self, tilt: f64, turn: f64) -> Self {

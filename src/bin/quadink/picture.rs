@@ -45,7 +45,8 @@ pub fn draw(
             let cameras: Vec<_> = layers.iter().map(|(_, camera)| camera.tile(part)).collect();
             let layers: Vec<Layer> = layers.iter().map(|(scene, _)| *scene).zip(&cameras).collect();
             let pages = backdrop.pages.iter().map(|(page, camera)| (page.clone(), camera.tile(part))).collect();
-            reports.push(canvas.draw(Backdrop { pages, ..backdrop.clone() }, &layers)?);
+            let model = backdrop.model.as_ref().map(|(model, camera)| (model.clone(), camera.tile(part)));
+            reports.push(canvas.draw(Backdrop { pages, model, color: backdrop.color }, &layers)?);
             band.push((part.width as usize, canvas.read()?));
         }
         for row in 0..tile[1].min(height - y) {

@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 use glam::{DMat3, DVec2};
+use quadink::cad::{Colors, MText, Style};
 use quadink::standalone::Backdrop;
-use quadink::{Bounds, Camera, Color, Font, Label, Scene, Technique};
+use quadink::{Anchor, Bounds, Camera, Color, Content, Font, Fonts, Label, Scene, Technique, Width};
 
-use crate::args::RenderArgs;
+use crate::args::{Markup, RenderArgs};
+use crate::look::Look;
 use crate::session::{Session, note_if_software};
 use crate::svg::Svg;
-use crate::{files, picture, render_ink, say};
+use crate::{dxf, files, picture, render_ink, say};
 
 /// The room around fitted text, in ems.
 const PADDING: f64 = 0.25;
@@ -28,20 +30,20 @@ pub fn run(args: &RenderArgs, session: &Session) -> Result<()> {
     scene.set_technique(args.technique.into());
     let em = args.size.unwrap_or(if look.is_some() { 160.0 } else { 48.0 });
     let color = args.color.or(look.as_ref().map(|look| look.color)).unwrap_or(Color::BLACK);
-    let mut label = Label::new(text.as_str()).size(em).color(color).align(args.align.into());
-    (label.wrap, label.line_height) = (args.wrap, args.line_height.or(look.as_ref().map(|look| look.line_height)));
-    (label.letter_spacing, label.tab_width, label.max_lines) =
-        (args.letter_spacing, args.tab_width, args.max_lines.map(usize::from));
-    (label.features, label.language) = (args.features.clone().unwrap_or_default(), args.language.clone());
+    let label = label(args, text, em, color, look.as_ref(), scene.fonts())?;
+    let Content::Text(text) = label.content.clone() else { unreachable!("it was made from text") };
     let label = scene.add(label)?;
     let measures = scene.measure(label)?;
     let padding = em * if look.is_some() { INK_PADDING } else { PADDING };
-    let (pixels_from_text, size) = frame(args, measures.ink.union(measures.block), padding.max(1.0).ceil())?;
+    let (pixels_from_text, size) = frame(args, measures.outer.union(measures.block), padding.max(1.0).ceil())?;
+    let warn_of_characters = || {
+        character_warnings(measures.missing, measures.uncolored).for_each(|warning| say(format!("warning: {warning}")))
+    };
     if is_svg {
         let mut svg = Svg::new(size, args.background, &text);
-        scene.paths(label)?.iter().for_each(|path| svg.fill(path, pixels_from_text));
+        scene.paths(label)?.iter().for_each(|path| svg.ink(path, pixels_from_text));
         files::write(&args.output, &svg.finish())?;
-        warn_of_characters(measures.missing, measures.uncolored);
+        warn_of_characters();
         return Ok(());
     }
     picture::check_size(size)?;
@@ -59,7 +61,7 @@ pub fn run(args: &RenderArgs, session: &Session) -> Result<()> {
 
     let views = || tiles.iter().flat_map(|tile| &tile.views);
     note_if_software(&device);
-    warn_of_characters(measures.missing, measures.uncolored);
+    warn_of_characters();
     let fallbacks: BTreeSet<char> =
         views().flat_map(|view| &view.fallbacks).filter_map(|glyph| text[glyph.text_index..].chars().next()).collect();
     for character in fallbacks {
@@ -75,16 +77,31 @@ pub fn run(args: &RenderArgs, session: &Session) -> Result<()> {
     Ok(())
 }
 
-pub fn warn_of_characters(missing: &[char], uncolored: &[char]) {
-    for &character in missing {
-        say(format!("warning: no font can draw {}", describe(character)));
-    }
-    for &character in uncolored {
-        say(format!(
-            "warning: {} is a bitmap or a gradient in its font, and was drawn as an outline",
-            describe(character)
-        ));
-    }
+fn label(args: &RenderArgs, text: String, em: f64, color: Color, look: Option<&Look>, fonts: &Fonts) -> Result<Label> {
+    let mut label = if args.markup == Markup::Mtext {
+        let (mut style, mut map) = (Style::new(""), args.drawing_fonts.font_map(None)?);
+        let mut mtext = MText::new(text.replace("\r\n", "\n"), em * fonts[0].metrics().cap_height);
+        (style.fonts, mtext.colors) =
+            (Some(fonts.clone()), Colors { foreground: dxf::foreground(args.background), ..Colors::all(color) });
+        let label = mtext.convert(&style, &mut map)?.label.anchor(Anchor::BaselineLeft);
+        dxf::substitutions(&map).for_each(|warning| say(format!("warning: {warning}")));
+        label
+    } else {
+        Label::new(text).size(em).color(color)
+    };
+    (label.wrap, label.align, label.pen) = (args.wrap, args.align.into(), args.drawing_fonts.pen.map(Width::Units));
+    label.line_height = args.line_height.or(label.line_height).or(look.map(|look| look.line_height));
+    (label.letter_spacing, label.tab_width) = (args.letter_spacing, args.tab_width.unwrap_or(label.tab_width));
+    (label.features, label.language) = (args.features.clone().unwrap_or_default(), args.language.clone());
+    label.max_lines = args.max_lines.map(usize::from);
+    Ok(label)
+}
+
+pub fn character_warnings(missing: &[char], uncolored: &[char]) -> impl Iterator<Item = String> {
+    let missing = missing.iter().map(|&character| format!("no font can draw {}", describe(character)));
+    missing.chain(uncolored.iter().map(|&character| {
+        format!("{} is a bitmap or a gradient in its font, and was drawn as an outline", describe(character))
+    }))
 }
 
 fn describe(character: char) -> String {

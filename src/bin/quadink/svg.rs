@@ -4,10 +4,14 @@ use std::fmt::Write;
 
 use glam::{DMat3, DVec2, DVec3};
 use quadink::kurbo::{self, BezPath, PathEl, Point};
-use quadink::{Color, InkPath};
+use quadink::{Color, InkPath, Width};
+
+use crate::dxf::Piece;
 
 /// How far a chord may stray from a curve that perspective has bent, in pixels.
 const FLATNESS: f64 = 0.02;
+
+const ROUND_PEN: &str = r#"fill="none" stroke-linecap="round" stroke-linejoin="round""#;
 
 pub struct Svg {
     text: String,
@@ -29,14 +33,44 @@ impl Svg {
     }
 
     /// `to_pixels` maps the path's plane to the canvas. What it maps to a negative w is left out.
-    pub fn fill(&mut self, ink: &InkPath, to_pixels: DMat3) {
-        let path = self.project(&ink.path, to_pixels);
-        if path.control_box().overlaps(kurbo::Rect::new(0.0, 0.0, self.size.x, self.size.y)) && !path.is_empty() {
-            let _ = writeln!(self.text, r#"<path d="{}" {}/>"#, data(&path), paint("fill", ink.color));
+    pub fn ink(&mut self, ink: &InkPath, to_pixels: DMat3) {
+        let width = ink.pen.map(|pen| match pen {
+            Width::Pixels(pixels) => pixels,
+            Width::Ems(length) | Width::Units(length) => {
+                let middle = ink.path.control_box().center();
+                let depth = to_pixels.row(2).dot(DVec3::new(middle.x, middle.y, 1.0));
+                length * (to_pixels.determinant() / depth.powi(3)).abs().sqrt()
+            }
+        });
+        let path = self.project(&ink.path, to_pixels, width.is_none());
+        self.path(&path, ink.color, width);
+    }
+
+    /// A drawing's lines, a pixel wide, and its triangles.
+    pub fn linework(&mut self, pieces: &[Piece], to_pixels: DMat3) {
+        for alike in pieces.chunk_by(|a, b| a.color == b.color && !a.is_filled && !b.is_filled) {
+            let mut path = BezPath::new();
+            for piece in alike {
+                let [a, b, c] =
+                    piece.points.map(|point| Point::from(<(f64, f64)>::from(to_pixels.transform_point2(point))));
+                path.extend((path.current_position() != Some(a)).then_some(PathEl::MoveTo(a)));
+                path.extend([PathEl::LineTo(b)].into_iter().chain(piece.is_filled.then_some(PathEl::LineTo(c))));
+            }
+            self.path(&path, alike[0].color, (!alike[0].is_filled).then_some(1.0));
         }
     }
 
-    fn project(&self, path: &BezPath, map: DMat3) -> BezPath {
+    fn path(&mut self, path: &BezPath, color: Color, pen: Option<f64>) {
+        let (canvas, reach) = (kurbo::Rect::new(0.0, 0.0, self.size.x, self.size.y), pen.unwrap_or(0.0));
+        let style = pen.map_or(paint("fill", color), |width| {
+            format!(r#"{} stroke-width="{width:.3}" {ROUND_PEN}"#, paint("stroke", color))
+        });
+        if !path.is_empty() && path.control_box().overlaps(canvas.inflate(reach, reach)) {
+            let _ = writeln!(self.text, r#"<path d="{}" {style}/>"#, data(path));
+        }
+    }
+
+    fn project(&self, path: &BezPath, map: DMat3, is_filled: bool) -> BezPath {
         let lifted = |point: Point| map * DVec3::new(point.x, point.y, 1.0);
         if map.x_axis.z == 0.0 && map.y_axis.z == 0.0 {
             let [x, y, origin] = [map.x_axis, map.y_axis, map.z_axis].map(|column| column / map.z_axis.z);
@@ -55,18 +89,24 @@ impl Svg {
         let pixels = quadink::Bounds::around(corners.map(|corner| corner.truncate() / corner.z)).size().length();
         let pixels = if corners.iter().all(|corner| corner.z > 0.0) { pixels.min(1e5) } else { 1e5 };
         let mut polygons: Vec<Vec<DVec3>> = Vec::new();
-        kurbo::flatten(path, 0.5 * FLATNESS * bounds.size().min_side() / pixels.max(1.0), |element| match element {
+        kurbo::flatten(path, 0.5 * FLATNESS * bounds.size().max_side() / pixels.max(1.0), |element| match element {
             PathEl::MoveTo(point) => polygons.push(vec![lifted(point)]),
             PathEl::LineTo(point) => polygons.last_mut().into_iter().for_each(|polygon| polygon.push(lifted(point))),
-            _ => {}
+            _ => polygons.last_mut().filter(|_| !is_filled).into_iter().for_each(|polygon| polygon.push(polygon[0])),
         });
+        let point = |point: &DVec3| Point::new(point.x / point.z, point.y / point.z);
         let mut projected = BezPath::new();
-        for polygon in
-            polygons.into_iter().map(|polygon| inside.iter().fold(polygon, clip)).filter(|polygon| polygon.len() > 2)
-        {
-            let mut points = polygon.iter().map(|point| Point::new(point.x / point.z, point.y / point.z));
-            projected.extend(points.next().map(PathEl::MoveTo).into_iter().chain(points.map(PathEl::LineTo)));
-            projected.close_path();
+        for polygon in polygons {
+            // An open line is clipped chord by chord, each as a polygon of two corners.
+            let parts = if is_filled { vec![polygon] } else { polygon.windows(2).map(<[DVec3]>::to_vec).collect() };
+            for part in parts.into_iter().map(|part| inside.iter().fold(part, clip)).filter(|part| part.len() > 1) {
+                let start =
+                    Some(point(&part[0])).filter(|&start| is_filled || projected.current_position() != Some(start));
+                projected.extend(
+                    start.map(PathEl::MoveTo).into_iter().chain(part[1..].iter().map(point).map(PathEl::LineTo)),
+                );
+                projected.extend(is_filled.then_some(PathEl::ClosePath));
+            }
         }
         projected
     }

@@ -4,7 +4,7 @@ use std::sync::mpsc::{Receiver, TryRecvError, sync_channel};
 use std::sync::{Arc, OnceLock};
 
 use ash::vk;
-use glam::{DMat4, DVec2};
+use glam::DVec2;
 use quadink::standalone::{Gpu, Model};
 use quadink::{Camera, Color, Fonts, Label, LabelId, LaidOut, Result, Scene, TargetInfo};
 
@@ -30,28 +30,19 @@ pub struct Drawing {
 }
 
 /// The part's pipeline, once the pass is known. The device is kept so that it goes last.
-type Lazy = OnceLock<(Part, Gpu)>;
-
-struct PosedPart {
-    part: Arc<Lazy>,
-    clip_from_world: DMat4,
-}
+#[derive(Default)]
+struct Lazy(OnceLock<(Part, Gpu)>);
 
 // SAFETY: the demo has one device and one pass with depth, so the pipeline suits every call, and `self` keeps it.
-unsafe impl Model for PosedPart {
-    unsafe fn draw(
-        &self,
-        gpu: &Gpu,
-        pass: &TargetInfo,
-        commands: vk::CommandBuffer,
-        extent: vk::Extent2D,
-    ) -> Result<()> {
+unsafe impl Model for Lazy {
+    unsafe fn draw(&self, gpu: &Gpu, pass: &TargetInfo, commands: vk::CommandBuffer, camera: &Camera) -> Result<()> {
+        let extent = vk::Extent2D { width: camera.viewport.width, height: camera.viewport.height };
         // SAFETY: the caller's contract.
         unsafe {
-            if self.part.get().is_none() {
-                let _ = self.part.set((Part::new(&gpu.host().device, pass.render_pass, pass.samples)?, gpu.clone()));
+            if self.0.get().is_none() {
+                let _ = self.0.set((Part::new(&gpu.host().device, pass.render_pass, pass.samples)?, gpu.clone()));
             }
-            self.part.get().inspect(|(part, _)| part.draw(commands, extent, self.clip_from_world));
+            self.0.get().inspect(|(part, _)| part.draw(commands, extent, camera.viewport_from_world()));
         }
         Ok(())
     }
@@ -102,19 +93,15 @@ impl Drawing {
         Ok(())
     }
 
-    pub fn model(&self, camera: &Camera) -> Option<Arc<dyn Model>> {
-        Some(Arc::new(PosedPart { part: self.part.clone()?, clip_from_world: camera.clip_from_world }))
+    pub fn model(&self) -> Option<Arc<dyn Model>> {
+        Some(self.part.clone()?)
     }
 
     /// Highlights the text under the cursor. Returns whether that changed anything.
     pub fn hover(&mut self, camera: &Camera, cursor: DVec2) -> Result<bool> {
         let is_text = |id: &LabelId| self.scene.get(*id).is_ok_and(|label| text_of(&label).is_some());
         let hovered = self.scene.pick(camera, cursor, PICK_TOLERANCE).into_iter().map(|hit| hit.label).find(is_text);
-        let before = std::mem::replace(&mut self.hovered, hovered);
-        for id in [before, hovered].into_iter().flatten() {
-            self.scene.edit(id, |label| label.highlighted = Some(id) == hovered)?;
-        }
-        Ok(before != hovered)
+        crate::highlight(&mut self.scene, &mut self.hovered, hovered)
     }
 
     /// Selects what is hovered over, or else nothing. Returns its text.

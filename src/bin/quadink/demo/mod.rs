@@ -2,7 +2,6 @@
 
 mod anatomy;
 mod drawing;
-mod hud;
 mod inked;
 mod page;
 mod panel;
@@ -10,8 +9,8 @@ mod scripts;
 mod sheet;
 mod specimen;
 mod state;
+mod status;
 mod typing;
-mod window;
 
 // The CAD scene shows the example's part.
 #[path = "../../../../examples/host/dimensions.rs"]
@@ -26,11 +25,9 @@ use winit::event_loop::EventLoop;
 
 use crate::args::DemoArgs;
 use crate::session::{Session, note_if_software};
+use crate::window::{self, Shown, WINDOW};
 use crate::{files, font_args, picture, say};
 use state::Demo;
-
-/// The window's first size, in logical pixels.
-const WINDOW: [u32; 2] = [1280, 800];
 
 pub fn run(args: &DemoArgs, session: &Session) -> Result<()> {
     let scene = args.scene.unwrap_or_default();
@@ -40,8 +37,8 @@ pub fn run(args: &DemoArgs, session: &Session) -> Result<()> {
         return snapshot(demo, path, session);
     }
     match EventLoop::new() {
-        Ok(events) => window::run(events, demo, args.frames, session),
-        Err(_) if args.frames.is_some() => bail!("there is no display to present frames on"),
+        Ok(events) => window::run(events, demo, &args.window, session),
+        Err(_) if args.window.frames.is_some() => bail!("there is no display to present frames on"),
         Err(_) => {
             let path = PathBuf::from(format!("quadink-{scene:?}.png").to_lowercase());
             snapshot(demo, &path, session)?;
@@ -56,8 +53,8 @@ fn snapshot(mut demo: Demo, path: &Path, session: &Session) -> Result<()> {
     let size = WINDOW.map(|side| (f64::from(side) * DENSITY) as u32);
     demo.shows_help = false;
     demo.finish_loading()?;
-    demo.update(size, DENSITY)?;
-    let ((png, _), device) = session.headless(|gpu| picture::draw(gpu, size, &demo.backdrop(), &demo.layers()))?;
+    demo.update(size, DENSITY, None)?;
+    let ((png, _), device) = session.headless(move |gpu| picture::draw(gpu, size, &demo.backdrop(), &demo.layers()))?;
     files::write(path, &png)?;
     note_if_software(&device);
     Ok(())

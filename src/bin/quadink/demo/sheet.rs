@@ -23,7 +23,7 @@ pub fn world(on_sheet: DVec2) -> DVec3 {
 
 /// The camera that shows the whole sheet.
 pub fn home() -> Orbit {
-    let window: DVec2 = super::WINDOW.map(f64::from).into();
+    let window: DVec2 = crate::window::WINDOW.map(f64::from).into();
     Orbit::over(world(window / 2.0).truncate(), window)
 }
 

@@ -3,21 +3,23 @@
 use std::path::Path;
 
 use clap::ValueEnum;
-use glam::{DMat3, DVec2};
+use glam::DVec2;
 use quadink::ink::Material;
 use quadink::standalone::{Backdrop, Layer, Report};
 use quadink::{Camera, Carets, Font, Label, LabelId, Result, Scene, Technique};
+use winit::keyboard::NamedKey;
 
 use super::drawing::Drawing;
-use super::hud::{self, Status};
 use super::inked::Inked;
 use super::panel::{self, Control};
 use super::scripts::{self, Scripts};
 use super::sheet::{self, Kit, PAPER, Sheet};
 use super::typing::{Step, Typing};
-use super::{anatomy, page, specimen};
+use super::{anatomy, page, specimen, status};
 use crate::args::DemoScene;
+use crate::hud::{self, Bar};
 use crate::orbit::Orbit;
+use crate::window::{Input, Outcome, Shown};
 
 const MATERIALS: [(DemoScene, Material); 3] =
     [(DemoScene::Paper, Material::Paper), (DemoScene::Brick, Material::Brick), (DemoScene::Burlap, Material::Burlap)];
@@ -35,9 +37,8 @@ struct Composition {
 }
 
 pub struct Demo {
-    pub orbit: Orbit,
+    orbit: Orbit,
     pub shows_help: bool,
-    pub last_frame: Option<Report>,
     /// The font that the user chose.
     font: Option<Font>,
     kit: Kit,
@@ -65,7 +66,6 @@ impl Demo {
         let mut demo = Self {
             orbit,
             shows_help: true,
-            last_frame: None,
             kit: Kit::new(font.clone())?,
             font,
             technique: Technique::Auto,
@@ -106,12 +106,12 @@ impl Demo {
         Ok(())
     }
 
-    pub fn next_scene(&mut self) -> Result<()> {
+    fn next_scene(&mut self) -> Result<()> {
         let scenes = DemoScene::value_variants().iter().cycle();
         self.open(scenes.skip_while(|&&scene| scene != self.wanted.scene).nth(1).copied().unwrap_or_default())
     }
 
-    pub fn reset_view(&mut self) {
+    fn reset_view(&mut self) {
         let size = self.orbit.size;
         self.orbit = self
             .drawing
@@ -123,7 +123,7 @@ impl Demo {
     }
 
     /// A drag with the main button or, if `is_other`, with the right button or Shift.
-    pub fn drag(&mut self, from: DVec2, to: DVec2, is_other: bool) {
+    fn drag(&mut self, from: DVec2, to: DVec2, is_other: bool) {
         match (&mut self.inked, self.grabbed) {
             (Some(inked), Some(Control::Slider(slider))) => {
                 panel::slide(&mut inked.page, slider, to.x / self.cameras[0].scale_factor)
@@ -137,7 +137,7 @@ impl Demo {
     }
 
     /// An arrow key, as the drag that it stands for. It moves any caret, and with ink, left and right change the material.
-    pub fn arrow(&mut self, drag: DVec2, is_other: bool) -> Result<()> {
+    fn arrow(&mut self, drag: DVec2, is_other: bool) -> Result<()> {
         if self.wanted.typed.is_some() && self.words_label.is_some() {
             let (carets, [across, down]) = (self.carets()?, [drag.x, drag.y].map(|pull| pull < 0.0));
             let step = [[Step::Up, Step::Down], [Step::Back, Step::On]][usize::from(drag.y == 0.0)]
@@ -153,7 +153,7 @@ impl Demo {
     }
 
     /// The main button goes down at `cursor`, or with `None` comes up.
-    pub fn press(&mut self, cursor: Option<DVec2>) -> Result<()> {
+    fn press(&mut self, cursor: Option<DVec2>) -> Result<()> {
         let point = cursor.filter(|_| self.inked.is_some() && self.shows_help);
         self.grabbed = point.and_then(|point| panel::control_at(point / self.cameras[0].scale_factor));
         if let Some((control, point)) = self.grabbed.zip(point) {
@@ -163,7 +163,7 @@ impl Demo {
         Ok(())
     }
 
-    pub fn work(&mut self, control: Control) -> Result<()> {
+    fn work(&mut self, control: Control) -> Result<()> {
         let current = MATERIALS.iter().position(|(scene, _)| *scene == self.wanted.scene).unwrap_or(0);
         match control {
             Control::Previous => self.open(MATERIALS[(current + 2) % 3].0)?,
@@ -175,7 +175,7 @@ impl Demo {
     }
 
     /// Returns whether the picture has changed.
-    pub fn hover(&mut self, cursor: DVec2) -> Result<bool> {
+    fn hover(&mut self, cursor: DVec2) -> Result<bool> {
         if let Some(inked) = &mut self.inked {
             return Ok(inked.point_at(self.orbit.point_under(cursor)));
         }
@@ -187,7 +187,7 @@ impl Demo {
     }
 
     /// A click on the words puts the caret there or, if it `extends`, selects as far as there.
-    pub fn click(&mut self, cursor: DVec2, extends: bool) -> Result<()> {
+    fn click(&mut self, cursor: DVec2, extends: bool) -> Result<()> {
         let hits = self.subject.pick(&self.cameras[0], cursor, 8.0);
         if let Some(hit) = hits.iter().find(|hit| Some(hit.label) == self.words_label) {
             let (index, fresh) = (self.carets()?.nearest(hit.point), Typing::new(self.words(), false));
@@ -199,16 +199,11 @@ impl Demo {
         Ok(())
     }
 
-    /// Whether the picture is changing by itself.
-    pub fn is_moving(&self) -> bool {
-        self.drawing.as_ref().is_some_and(Drawing::is_loading) || self.inked.as_ref().is_some_and(Inked::is_moving)
-    }
-
     pub fn finish_loading(&mut self) -> Result<()> {
         self.drawing.as_mut().map_or(Ok(()), |drawing| drawing.load(true))
     }
 
-    pub fn next_technique(&mut self) {
+    fn next_technique(&mut self) {
         self.notice = None;
         self.technique = match self.technique {
             Technique::Auto => Technique::Mesh,
@@ -218,24 +213,8 @@ impl Demo {
         };
     }
 
-    pub fn toggle_highlight(&mut self) {
-        self.wanted.highlighted ^= true;
-    }
-
-    /// Unless there is a caret, the first character typed replaces the scene's own words.
-    pub fn type_text(&mut self, text: &str) {
-        let text = text.replace(char::is_control, "");
-        if !text.is_empty() {
-            self.wanted.typed.get_or_insert_with(|| Typing::new("", false)).insert(&text);
-        }
-    }
-
-    pub fn select_all(&mut self) {
-        self.wanted.typed = Some(Typing::new(self.words(), true));
-    }
-
     /// Backspace or Delete.
-    pub fn delete(&mut self, step: Step) -> Result<()> {
+    fn delete(&mut self, step: Step) -> Result<()> {
         let (carets, fresh) = (self.carets()?, Typing::new(self.words(), false));
         self.wanted.typed.get_or_insert(fresh).delete(&carets, step);
         Ok(())
@@ -252,7 +231,7 @@ impl Demo {
     }
 
     /// A file that is not a font leaves everything as it was, with a notice.
-    pub fn load_font(&mut self, path: &Path) -> Result<()> {
+    fn load_font(&mut self, path: &Path) -> Result<()> {
         match Font::open(path) {
             Ok(font) => {
                 (self.kit, self.font, self.composed, self.notice) =
@@ -298,12 +277,41 @@ impl Demo {
         self.composed = Some(self.wanted.clone());
         Ok(())
     }
+}
 
-    /// Readies the frame for a window of `size`, with `density` pixels to a logical one.
-    pub fn update(&mut self, size: [u32; 2], density: f64) -> Result<()> {
+impl Shown for Demo {
+    fn orbit(&mut self) -> &mut Orbit {
+        &mut self.orbit
+    }
+
+    fn handle(&mut self, input: Input) -> anyhow::Result<Outcome> {
+        match input {
+            Input::Hover(cursor) => return Ok(self.hover(cursor)?.into()),
+            Input::Press(cursor) => self.press(cursor)?,
+            Input::Click { at, is_other } => self.click(at, is_other)?,
+            Input::Drag { from, to, is_other } => self.drag(from, to, is_other),
+            Input::Arrow { drag, is_other } => self.arrow(drag, is_other)?,
+            // Unless there is a caret, the first character typed replaces the scene's own words.
+            Input::Text(text) => self.wanted.typed.get_or_insert_with(|| Typing::new("", false)).insert(&text),
+            Input::SelectAll => self.wanted.typed = Some(Typing::new(self.words(), true)),
+            Input::Drop(path) => self.load_font(&path)?,
+            Input::Key(NamedKey::Escape) => return Ok(Outcome::Quit),
+            Input::Key(NamedKey::Tab) => self.next_scene()?,
+            Input::Key(NamedKey::Enter) => self.work(Control::Play)?,
+            Input::Key(NamedKey::Home) => self.reset_view(),
+            Input::Key(NamedKey::F1) => self.shows_help ^= true,
+            Input::Key(NamedKey::F2) => self.next_technique(),
+            Input::Key(NamedKey::F3) => self.wanted.highlighted ^= true,
+            Input::Key(NamedKey::Backspace) => self.delete(Step::Back)?,
+            Input::Key(NamedKey::Delete) => self.delete(Step::On)?,
+            Input::Key(_) => return Ok(Outcome::Unchanged),
+        }
+        Ok(Outcome::Changed)
+    }
+
+    fn update(&mut self, size: [u32; 2], density: f64, last_frame: Option<&Report>) -> anyhow::Result<()> {
         self.orbit.size = size;
-        self.cameras =
-            [self.orbit.camera(), Camera::projective(DMat3::from_scale(DVec2::new(density, -density)), size)];
+        self.cameras = [self.orbit.camera(), hud::camera(size, density)];
         self.cameras[0].scale_factor = density;
         let pixel = density / self.orbit.scale() * self.orbit.zoom.min(1.0);
         self.wanted.pixel = (self.wanted.scene == DemoScene::Anatomy).then_some(pixel);
@@ -313,33 +321,36 @@ impl Demo {
             drawing.load(false)?;
             drawing.scene.set_technique(self.technique);
         }
-        let status = Status {
-            scene: self.wanted.scene,
-            technique: self.technique,
-            zoom: self.orbit.zoom,
-            labels: self.drawing.as_ref().map(|drawing| drawing.scene.len()),
-            last_frame: self.last_frame.as_ref(),
-            notice: self.notice.as_deref(),
-        };
-        self.hud = hud::compose(&self.kit, self.orbit.extent() / density, &status)?;
         let words = self.words().to_owned();
-        if let Some(inked) = &mut self.inked {
-            inked.update(&words)?;
-            panel::compose(&mut self.hud, &self.kit, &mut inked.page)?;
+        self.inked.iter_mut().try_for_each(|inked| inked.update(&words))?;
+        if self.shows_help {
+            let labels = self.drawing.as_ref().map(|drawing| drawing.scene.len());
+            let status = self
+                .notice
+                .clone()
+                .unwrap_or_else(|| status::counts(last_frame, self.technique, self.orbit.zoom, labels));
+            let help: Vec<_> = status::help(self.wanted.scene).collect();
+            self.hud = Bar { help: &help, status: &status, progress: None, last_frame }
+                .compose(self.orbit.extent() / density)?;
+            self.inked.iter_mut().try_for_each(|inked| panel::compose(&mut self.hud, &self.kit, &mut inked.page))?;
         }
         Ok(())
     }
 
-    pub fn backdrop(&self) -> Backdrop {
+    fn is_moving(&self) -> bool {
+        self.drawing.as_ref().is_some_and(Drawing::is_loading) || self.inked.as_ref().is_some_and(Inked::is_moving)
+    }
+
+    fn backdrop(&self) -> Backdrop {
         let pages = self.inked.as_ref().map(|inked| inked.pages(&self.cameras[0])).unwrap_or_default();
         Backdrop {
             color: if pages.is_empty() { PAPER } else { sheet::INK },
             pages,
-            model: self.drawing.as_ref().and_then(|drawing| drawing.model(&self.cameras[0])),
+            model: self.drawing.as_ref().and_then(|drawing| Some((drawing.model()?, self.cameras[0].clone()))),
         }
     }
 
-    pub fn layers(&self) -> Vec<Layer<'_>> {
+    fn layers(&self) -> Vec<Layer<'_>> {
         let [camera, hud_camera] = &self.cameras;
         let subject = self.drawing.as_ref().map_or(&self.subject, |drawing| &drawing.scene);
         [(subject, camera), (&self.marks, camera)]
@@ -352,7 +363,7 @@ impl Demo {
 #[test]
 fn a_dropped_font_is_shown_and_a_dropped_stranger_changes_nothing() {
     let names = |demo: &mut Demo| -> Vec<quadink::Content> {
-        demo.update([640, 400], 1.0).unwrap();
+        demo.update([640, 400], 1.0, None).unwrap();
         demo.marks.ids().map(|id| demo.marks.get(id).unwrap().content).collect()
     };
     let mut demo = Demo::new(DemoScene::Specimen, None).unwrap();
