@@ -24,14 +24,14 @@ pub fn read_png(path: &Path) -> (Vec<[u8; 4]>, [u32; 2]) {
 }
 
 #[track_caller]
-fn succeeded(output: Output) -> String {
+pub fn succeeded(output: Output) -> String {
     let stderr = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.success(), "{stderr}");
     stderr
 }
 
 /// The picture, its size, and what was said on standard error.
-fn render(folder: &Path, args: &[&str]) -> (Vec<[u8; 4]>, [u32; 2], String) {
+pub fn render(folder: &Path, args: &[&str]) -> (Vec<[u8; 4]>, [u32; 2], String) {
     let said = succeeded(quadink(folder).args(["render", "-o", "out.png"]).args(args).output().unwrap());
     let (pixels, size) = read_png(&folder.join("out.png"));
     (pixels, size, said)

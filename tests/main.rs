@@ -2,10 +2,12 @@
 
 #![allow(clippy::undocumented_unsafe_blocks, reason = "the validation layer checks every call")]
 
+mod cad;
 mod carets;
 mod command;
 mod coverage;
 mod declutter;
+mod drawings;
 mod font_choice;
 mod fonts;
 mod frames;
@@ -21,6 +23,7 @@ mod pipeline;
 mod placement;
 mod scene;
 mod spans;
+mod stroke_fonts;
 mod styles;
 mod support;
 mod whole_fonts;

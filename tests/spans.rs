@@ -6,10 +6,12 @@ use quadink::{Align, Anchor, Color, Columns, Enclosure, Font, Label, LaidOut, Pa
 use crate::layout::{lefts, measure, picture};
 use crate::support::{TECHNIQUES, blocks, installed, scene_of, upright, with_canvas};
 
-/// The box of each glyph and then each rule, as left, bottom, right and top.
+/// The box of each glyph and then each rule in the world, as left, bottom, right and top.
 pub fn boxes(label: Label) -> Vec<[f64; 4]> {
+    let [x, y, origin] = [label.right, label.up, label.position];
+    let to_world = kurbo::Affine::new([x.x, x.y, y.x, y.y, origin.x, origin.y]);
     let paths = LaidOut::new(label, &blocks().into()).unwrap().paths();
-    let bounds = paths.iter().map(|ink| kurbo::Shape::bounding_box(&ink.path));
+    let bounds = paths.iter().map(|ink| kurbo::Shape::bounding_box(&(to_world * &ink.path)));
     bounds.map(|b| [b.x0, b.y0, b.x1, b.y1].map(|side| (side * 1e4).round() / 1e4)).collect()
 }
 

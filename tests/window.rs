@@ -35,9 +35,9 @@ impl Screen {
         Self { _server: server, display: format!(":{number}"), folder }
     }
 
-    fn demo(&self) -> Command {
+    fn command(&self, name: &str) -> Command {
         let mut command = quadink(self.folder.path());
-        command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1").arg("demo");
+        command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1").arg(name);
         command
     }
 
@@ -73,7 +73,7 @@ impl Screen {
 #[test]
 fn thirty_frames_pass_validation() {
     let output = Screen::new();
-    let output = output.demo().args(["--frames", "30"]).output().unwrap();
+    let output = output.command("demo").args(["--frames", "30"]).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 
@@ -82,7 +82,7 @@ fn the_window_answers_keys_the_wheel_and_resizing() {
     const PAPER: u32 = 0xf7f2e8;
     const HIGHLIGHT: u32 = 0x1d5ca8;
     let screen = Screen::new();
-    let mut demo = Running(screen.demo().stderr(Stdio::null()).spawn().unwrap());
+    let mut demo = Running(screen.command("demo").stderr(Stdio::null()).spawn().unwrap());
     screen.wait_for(PAPER, |count| count > 700_000);
     screen.xdotool("search --name quadink windowfocus --sync mousemove 82 190 key F3");
     screen.wait_for(HIGHLIGHT, |count| count > 20_000);
@@ -109,7 +109,7 @@ fn the_weight_follows_the_pointer_and_the_words_are_edited_in_place() {
     const RED: u32 = 0xc23b22;
     const CARET: u32 = 0x1d5ca8;
     let screen = Screen::new();
-    let mut demo = Running(screen.demo().arg("--scene=scripts").stderr(Stdio::null()).spawn().unwrap());
+    let mut demo = Running(screen.command("demo").arg("--scene=scripts").stderr(Stdio::null()).spawn().unwrap());
     screen.wait_for(RED, |count| count > 5000);
     screen.xdotool("search --name quadink windowfocus --sync mousemove 1275 160");
     screen.wait_for(RED, |count| count > 25_000);
@@ -123,9 +123,29 @@ fn the_weight_follows_the_pointer_and_the_words_are_edited_in_place() {
 }
 
 #[test]
+fn the_viewer_highlights_finds_and_changes_its_canvas() {
+    let (screen, folder) = (Screen::new(), tempfile::tempdir().unwrap());
+    let entities = "0|TEXT|1|HIGH|40|10|7|S|0|TEXT|1|tiny|40|0.1|10|30|20|-5|7|S|0|LINE|62|3|10|0|20|-2|11|40|21|-2";
+    let path = crate::drawings::write(folder.path(), "0|STYLE|2|S|3|DejaVuSans-Bold.ttf", "", entities);
+    let mut viewer = Running(screen.command("view").arg(path).stderr(Stdio::null()).spawn().unwrap());
+    screen.wait_for(0xffffff, |count| count > 40_000);
+    screen.wait_until(|[b, g, r, _]| g > 140 && r < 40 && b < 40, |count| count > 1000);
+    screen.xdotool("search --name quadink windowfocus --sync mousemove 300 300");
+    screen.wait_for(0xe04a1f, |count| count > 40_000);
+    screen.xdotool("key T I N Return");
+    screen.wait_until(|[b, g, r, _]| r > 150 && g > 130 && b < 80, |count| count > 10_000);
+    screen.xdotool("key Escape F2");
+    screen.wait_for(0xffffff, |count| count > 900_000);
+    screen.xdotool("key Home");
+    screen.wait_for(0x000000, |count| count > 40_000);
+    screen.xdotool("key Escape");
+    assert!(viewer.0.wait().unwrap().success());
+}
+
+#[test]
 fn the_ink_scenes_answer_their_controls() {
     let screen = Screen::new();
-    let mut demo = Running(screen.demo().arg("--scene=burlap").stderr(Stdio::null()).spawn().unwrap());
+    let mut demo = Running(screen.command("demo").arg("--scene=burlap").stderr(Stdio::null()).spawn().unwrap());
     // The knobs of the sliders.
     screen.wait_for(0xf0a078, |count| count > 500);
     // The left arrow leads to brick, whose paint blazes at full glow.

@@ -56,12 +56,12 @@ pub(super) fn escape(text: &str) -> Option<(char, usize)> {
     Some((character, 7 * character.len_utf16()))
 }
 
+/// A caret takes 64 from the next character's code. Control characters but tabs and line ends show as spaces.
 fn caret(rest: &str) -> Option<char> {
-    match rest.chars().next()? {
-        ' ' => Some('^'),
-        'I' => Some('\t'),
-        'J' => Some('\n'),
-        'M' => Some('\r'),
+    match rest.bytes().next()? {
+        b' ' => Some('^'),
+        next @ (b'I' | b'J' | b'M' | b'`'..=b'~') => Some((next - 64).into()),
+        b'@'..=b'_' => Some(' '),
         _ => None,
     }
 }

@@ -27,6 +27,8 @@ pub struct Substitution {
 pub(super) struct Chosen {
     pub fonts: Fonts,
     pub is_substituted: bool,
+    /// What gives a substitute the widths of the font that it stands for.
+    pub width_factor: f64,
     /// Whether letters stand for the signs of tolerancing.
     pub is_symbolic: bool,
 }
@@ -122,7 +124,9 @@ impl FontMap {
 
     pub(super) fn choose_for(&mut self, style: &Style) -> Chosen {
         match &style.fonts {
-            Some(fonts) => Chosen { fonts: fonts.clone(), is_substituted: false, is_symbolic: false },
+            Some(fonts) => {
+                Chosen { fonts: fonts.clone(), is_substituted: false, width_factor: 1.0, is_symbolic: false }
+            }
             None if style.font.is_empty() && style.family.is_empty() => {
                 self.choose("txt", "", style.face, &style.big_font)
             }
@@ -136,7 +140,7 @@ impl FontMap {
             return chosen.clone();
         }
         if self.chosen.len() >= Self::MAX_FONTS {
-            return Chosen { fonts: Fonts::default(), is_substituted: true, is_symbolic: false };
+            return Chosen { fonts: Fonts::default(), is_substituted: true, width_factor: 1.0, is_symbolic: false };
         }
         let wanted = if file.is_empty() { family } else { file };
         let (name, mut problem) = (Name::new(wanted), None);
@@ -161,7 +165,9 @@ impl FontMap {
             self.report(wanted, Some(font.name().into()), problem);
             font
         });
-        let mut chosen = Chosen { fonts: font.into(), is_substituted, is_symbolic };
+        let original = names::cap_height(family).filter(|_| is_substituted && !font.is_stroke_font());
+        let width_factor = original.map_or(1.0, |original| font.metrics().cap_height / original);
+        let mut chosen = Chosen { fonts: font.into(), is_substituted, width_factor, is_symbolic };
         if !big_font.trim().is_empty() {
             let (name, mut problem) = (Name::new(big_font), None);
             match self.choices.get(&name.stem).cloned().or_else(|| self.in_folders(&name, &mut problem)) {

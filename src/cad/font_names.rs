@@ -42,6 +42,19 @@ pub(super) fn twins(family: &str) -> &'static [&'static str] {
     FAMILIES.iter().find(|(_, own, _)| own.eq_ignore_ascii_case(family)).map_or(&[], |&(.., twins)| twins)
 }
 
+/// The height of a family's capitals in ems, where that differs from its twin's. Text is sized by that height, so the twin
+/// has the same widths only if it is stretched by the ratio.
+pub(super) fn cap_height(family: &str) -> Option<f64> {
+    let heights = [
+        ("Arial", 0.716),
+        ("Arial Narrow", 0.716),
+        ("Helvetica", 0.717),
+        ("Times New Roman", 0.662),
+        ("Courier New", 0.571),
+    ];
+    heights.iter().find(|(own, _)| own.eq_ignore_ascii_case(family)).map(|&(_, height)| height)
+}
+
 /// Whether this is one of AutoCAD's stroke fonts, or the family that draws one as outlines.
 pub(super) fn is_stroke_family(stem: &str) -> bool {
     let name = stem.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');

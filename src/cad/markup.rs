@@ -79,11 +79,11 @@ impl Markup<'_> {
     }
 
     fn number<'t>(&mut self, letter: char, text: &'t str) -> Option<&'t str> {
-        let is_numeric = |c: char| c.is_ascii_digit() || "+-.eE".contains(c);
-        let (digits, rest) = text.split_at(text.find(|c| !is_numeric(c))?);
-        let value = digits.parse::<f64>().ok().filter(|value| value.is_finite())?;
-        let (is_relative, rest) = rest.strip_prefix(['x', 'X']).map_or((false, rest), |rest| (true, rest));
-        let (rest, format) = (rest.strip_prefix(';')?, &mut self.writer.format);
+        let (value, rest) = number(text, "ACc".contains(letter))?;
+        let relative = rest.strip_prefix(['x', 'X']).filter(|_| "HWT".contains(letter));
+        let (is_relative, rest) = (relative.is_some(), relative.unwrap_or(rest));
+        // Some programs leave the semicolon out.
+        let (rest, format) = (rest.strip_prefix(';').unwrap_or(rest), &mut self.writer.format);
         let factor = |own: f64, unit: f64| {
             if value == 0.0 { own } else { (value.abs() * if is_relative { own } else { unit }).clamp(1e-6, 1e4) }
         };
@@ -117,43 +117,34 @@ impl Markup<'_> {
     }
 
     /// Such as `xi-2,l2,qj,t4,c8,r12`, in heights of the entity's capitals. A star resets a value.
-    fn paragraph(&mut self, argument: &str) -> Option<()> {
-        let (unit, mut format) = (self.writer.cap_height(), self.writer.format.paragraph.clone());
-        let length = |text: &str| {
-            if text == "*" {
-                Some(0.0)
-            } else {
-                text.parse::<f64>().ok().filter(|value| value.abs() < 1e6).map(|value| value * unit)
-            }
-        };
-        let mut is_in_tabs = false;
-        for mut item in argument.split(',').map(|item| item.trim().trim_start_matches('x')) {
-            if let Some(first) = item.strip_prefix('t') {
-                (item, is_in_tabs, format.tabs) = (first, true, Vec::new());
-            }
-            let (key, value) = item.split_at(usize::from(item.starts_with(|c: char| c.is_ascii_alphabetic())));
+    fn paragraph(&mut self, mut rest: &str) -> Option<()> {
+        let (unit, mut format, mut is_in_tabs) =
+            (self.writer.cap_height(), self.writer.format.paragraph.clone(), false);
+        while let Some(first) = rest.chars().next() {
+            let key = if first.is_ascii_alphabetic() || first == ',' { first } else { 'l' };
+            rest = rest.strip_prefix(key).unwrap_or(rest);
+            let mut length = || {
+                let (value, after) =
+                    rest.strip_prefix('*').map(|after| (0.0, after)).or_else(|| number(rest, false))?;
+                rest = after;
+                (value.abs() < 1e6).then_some(value * unit)
+            };
             match key {
-                _ if item.is_empty() || item == "*" || item == "z" => {}
-                "" | "c" | "r" | "D" if is_in_tabs => {
-                    let align = if key.is_empty() {
-                        Align::Left
-                    } else if key == "c" {
-                        Align::Center
-                    } else {
-                        Align::Right
-                    };
-                    format.tabs.extend(length(value).map(|at| TabStop { at, align }));
-                }
-                "i" => format.first_indent = length(value)?,
-                "l" => format.left_indent = length(value)?,
-                "r" => format.right_indent = length(value)?,
-                "q" => {
+                'x' | 'z' | ',' => {}
+                't' => (is_in_tabs, format.tabs) = (true, Vec::new()),
+                'l' if is_in_tabs => format.tabs.push(TabStop { at: length()?, align: Align::Left }),
+                'c' if is_in_tabs => format.tabs.push(TabStop { at: length()?, align: Align::Center }),
+                'r' | 'D' if is_in_tabs => format.tabs.push(TabStop { at: length()?, align: Align::Right }),
+                'i' => format.first_indent = length()?,
+                'l' => format.left_indent = length()?,
+                'r' => format.right_indent = length()?,
+                'q' => {
                     let aligns = [Align::Left, Align::Center, Align::Right, Align::Justify, Align::Distribute];
-                    format.align =
-                        ["l", "c", "r", "j", "d"].iter().position(|&letter| letter == value).map(|index| aligns[index]);
+                    format.align = aligns.get("lcrjd*".find(rest.chars().next()?)?).copied();
+                    rest = &rest[1..];
                 }
-                // The room before, after and within paragraphs.
-                "a" | "b" | "s" => {}
+                // The room before, after and within paragraphs is not applied.
+                'a' | 'b' | 's' | 'm' | 'e' => _ = length(),
                 _ => return None,
             }
         }
@@ -192,4 +183,13 @@ impl Markup<'_> {
             _ => {}
         }
     }
+}
+
+/// The longest number at the start of `text`, and what follows it.
+fn number(text: &str, is_whole: bool) -> Option<(f64, &str)> {
+    let signs = if is_whole { "-" } else { "+-.eE" };
+    let longest = text.chars().take(40).take_while(|&c| c.is_ascii_digit() || signs.contains(c)).count();
+    (1..=longest)
+        .rev()
+        .find_map(|end| Some((text[..end].parse().ok().filter(|value: &f64| value.is_finite())?, &text[end..])))
 }

@@ -32,6 +32,9 @@ pub use tolerance::Tolerance;
 
 use crate::{FaceStyle, Fonts, Label};
 
+/// From one letter of vertical text to the next, in heights of a capital.
+const VERTICAL_PITCH: f64 = 1.4;
+
 /// A text style, as in a drawing's STYLE table.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::markup::Markup;
 use super::writer::Writer;
-use super::{Colors, Converted, FontMap, Style, axes_along, or_one};
+use super::{Colors, Converted, FontMap, Style, VERTICAL_PITCH, axes_along, or_one};
 use crate::{Align, Anchor, Color, Columns, Result, Stroke, Width};
 
 /// In heights of a capital.
@@ -46,6 +46,8 @@ pub struct MText {
     pub line_spacing: f64,
     /// Whether they are so even around larger text.
     pub is_spacing_exact: bool,
+    /// Whether each paragraph runs from top to bottom, as it also does in a vertical style.
+    pub is_vertical: bool,
     /// In place of `width`.
     pub columns: Option<MTextColumns>,
     /// The text's colour, and those that codes refer to.
@@ -74,6 +76,7 @@ impl MText {
             width: 0.0,
             line_spacing: 1.0,
             is_spacing_exact: false,
+            is_vertical: false,
             columns: None,
             colors: Colors::all(Color::BLACK),
             mask: None,
@@ -96,7 +99,8 @@ impl MText {
             LastBaselineCenter,
             LastBaselineRight,
         ];
-        let mut writer = Writer::new(fonts.choose_for(style), style);
+        let is_vertical = self.is_vertical || style.is_vertical;
+        let mut writer = Writer::new(fonts.choose_for(style), style, is_vertical);
         Markup { writer: &mut writer, fonts, colors: self.colors, height: self.height, groups: Vec::new() }
             .read(&self.value)?;
         let (cap_height, attachment) = (writer.cap_height(), usize::from(self.attachment.clamp(1, 9)) - 1);
@@ -105,10 +109,9 @@ impl MText {
         let (label, in_ems) = (&mut converted.label, |length: f64| length / self.height * cap_height);
         [label.right, label.up] = axes_along(self.direction, self.normal);
         (label.position, label.anchor, label.color) = (self.position, ANCHORS[attachment], self.colors.text);
-        label.align =
-            if style.is_vertical { Align::Center } else { [Align::Left, Align::Center, Align::Right][attachment % 3] };
-        label.wrap = Some(self.columns.as_ref().map_or(self.width, |columns| columns.width))
-            .filter(|&width| width > 0.0 && !style.is_vertical);
+        label.align = [Align::Left, Align::Center, Align::Right][attachment % 3];
+        label.wrap =
+            Some(self.columns.as_ref().map_or(self.width, |columns| columns.width)).filter(|&width| width > 0.0);
         label.columns = self.columns.as_ref().map(|columns| Columns {
             count: columns.count,
             gutter: in_ems(columns.gutter),
@@ -120,6 +123,12 @@ impl MText {
         });
         (label.line_height, label.exact_line_height) =
             (Some(LINE_PITCH * cap_height * or_one(self.line_spacing)), self.is_spacing_exact);
+        if is_vertical {
+            let gutter = (LINE_PITCH * or_one(self.line_spacing) - 1.0).max(0.0) * cap_height;
+            (label.wrap, label.align, label.line_height) =
+                (Some(self.height), Align::Center, Some(VERTICAL_PITCH * cap_height));
+            label.columns = Some(Columns { count: usize::MAX, gutter, heights: Vec::new() });
+        }
         (label.split_words, label.tab_width) = (false, TAB_WIDTH * cap_height);
         (label.mask, label.padding) = (self.mask, (self.mask_scale - 1.0).max(0.0) * cap_height);
         label.frame = self.has_frame.then_some(Stroke { color: self.colors.text, width: Width::Pixels(1.0) });

@@ -4,11 +4,8 @@ use glam::{DVec2, DVec3};
 
 use super::codes::{self, Code};
 use super::writer::Writer;
-use super::{Converted, FontMap, Style, object_axes, or_one};
+use super::{Converted, FontMap, Style, VERTICAL_PITCH, object_axes, or_one};
 use crate::{Align, Anchor, LaidOut, Result};
-
-/// From one letter of vertical text to the next, in heights of a capital.
-const VERTICAL_PITCH: f64 = 1.5;
 
 /// Group code 72.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -93,8 +90,9 @@ impl Text {
 
     /// The label that draws it, in black.
     pub fn convert(&self, style: &Style, fonts: &mut FontMap) -> Result<Converted> {
-        let mut writer = Writer::new(fonts.choose_for(style), style);
-        let width_factor = self.width_factor.map_or(writer.format.width_factor, or_one);
+        let mut writer = Writer::new(fonts.choose_for(style), style, style.is_vertical);
+        let own_factor = std::mem::replace(&mut writer.format.font.width_factor, 1.0);
+        let width_factor = own_factor * self.width_factor.map_or(writer.format.width_factor, or_one);
         let oblique = self.oblique.unwrap_or(style.oblique);
         // One line can be narrowed and slanted as a whole, which takes no span.
         (writer.format.width_factor, writer.format.oblique) = (1.0, if style.is_vertical { oblique } else { 0.0 });
@@ -115,14 +113,16 @@ impl Text {
         let (other, mut along) = (self.alignment_point.unwrap_or(self.position), DVec2::from_angle(self.rotation));
         let is_at_first_point = (self.horizontal, self.vertical) == (Horizontal::Left, Vertical::Baseline);
         let mut position = if is_at_first_point { self.position } else { other };
-        if matches!(self.horizontal, Horizontal::Aligned | Horizontal::Fit) {
-            let span = (other - self.position).truncate();
-            let stretch = span.length() / LaidOut::new(label.clone(), &Default::default())?.measure().block.size().x;
-            if stretch.is_normal() && !style.is_vertical {
-                *if self.horizontal == Horizontal::Fit { &mut label.width_factor } else { &mut label.size } *= stretch;
-                along = span.normalize();
-            }
-            position = if self.is_backward { other } else { self.position };
+        let span = (other - self.position).truncate();
+        if matches!(self.horizontal, Horizontal::Aligned | Horizontal::Fit) && span != DVec2::ZERO {
+            let block = LaidOut::new(label.clone(), &Default::default())?.measure().block.size();
+            let stretch = span.length() / if style.is_vertical { block.y } else { block.x };
+            let is_narrowed = self.horizontal == Horizontal::Fit && !style.is_vertical;
+            *if is_narrowed { &mut label.width_factor } else { &mut label.size } *=
+                if stretch.is_normal() { stretch } else { 1.0 };
+            along = if style.is_vertical { span.perp() } else { span }.normalize();
+            let runs_back = if style.is_vertical { self.is_upside_down } else { self.is_backward };
+            position = if runs_back { other } else { self.position };
         }
         let (plane, sign) = (object_axes(self.normal), |is_flipped: bool| if is_flipped { -1.0 } else { 1.0 });
         label.position = plane * position;
@@ -141,7 +141,11 @@ impl Text {
             _ => 0,
         };
         let row = match self.vertical {
-            _ if is_vertical => [TopCenter, MiddleCenter, LastBaselineCenter],
+            // Each letter of vertical text is centred.
+            Vertical::Baseline if is_vertical => [TopCenter, MiddleCenter, LastBaselineCenter],
+            Vertical::Bottom if is_vertical => return BottomCenter,
+            Vertical::Middle if is_vertical => return MiddleCenter,
+            Vertical::Top if is_vertical => return TopCenter,
             Vertical::Baseline => [BaselineLeft, BaselineCenter, BaselineRight],
             Vertical::Bottom => [BottomLeft, BottomCenter, BottomRight],
             Vertical::Middle => [MiddleLeft, MiddleCenter, MiddleRight],

@@ -31,7 +31,7 @@ impl Tolerance {
 
     /// The label that draws it, in black.
     pub fn convert(&self, style: &Style, fonts: &mut FontMap) -> Result<Converted> {
-        let mut writer = Writer::new(fonts.choose_for(style), &Style { is_vertical: false, ..style.clone() });
+        let mut writer = Writer::new(fonts.choose_for(style), style, false);
         let mut markup = Markup {
             writer: &mut writer,
             fonts,

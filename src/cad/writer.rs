@@ -31,7 +31,7 @@ pub(super) struct Format {
 pub(super) struct Writer {
     pub format: Format,
     base: Chosen,
-    /// Whether each character goes on a line of its own.
+    /// Whether each character goes on a line of its own, and each paragraph in a column.
     is_vertical: bool,
     text: String,
     plain: String,
@@ -43,7 +43,7 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    pub fn new(font: Chosen, style: &Style) -> Self {
+    pub fn new(font: Chosen, style: &Style, is_vertical: bool) -> Self {
         let format = Format {
             font: font.clone(),
             is_symbolic: font.is_symbolic,
@@ -61,7 +61,7 @@ impl Writer {
         Self {
             format,
             base: font,
-            is_vertical: style.is_vertical,
+            is_vertical,
             text,
             plain,
             spans: Vec::new(),
@@ -97,7 +97,9 @@ impl Writer {
         }
         self.is_substituted |= self.format.font.is_substituted;
         self.plain.push(if character == '\u{c}' { '\n' } else { character });
-        if self.is_vertical && !self.text.is_empty() {
+        if self.is_vertical && character == '\n' {
+            character = '\u{c}';
+        } else if self.is_vertical && !self.text.is_empty() && !self.text.ends_with('\u{c}') {
             self.text.push('\n');
         }
         self.text.push(stand_in(&self.format.font.fonts[0], character));
@@ -124,7 +126,8 @@ impl Writer {
         let within = |factor: f64| unless(factor.clamp(*Span::FACTORS.start(), *Span::FACTORS.end()), 1.0);
         let mut span = Span::new(start..self.end());
         span.fonts = Some(format.font.fonts).filter(|fonts| *fonts != self.base.fonts);
-        (span.scale, span.width_factor) = (within(format.scale), within(format.width_factor));
+        (span.scale, span.width_factor) =
+            (within(format.scale), within(format.width_factor * format.font.width_factor));
         (span.slant, span.raise) = (unless(slant(format.oblique), 0.0), unless(format.raise * self.cap_height(), 0.0));
         let letter = LETTER_WIDTH * self.cap_height() * span.scale.unwrap_or(1.0) * span.width_factor.unwrap_or(1.0);
         span.letter_spacing = unless((format.tracking - 1.0) * letter, 0.0);
@@ -139,6 +142,8 @@ impl Writer {
     pub fn finish(mut self, height: f64) -> Converted {
         self.close_paragraph();
         self.close_span();
+        // A last paragraph that is empty takes no room.
+        self.text.truncate(self.text.strip_suffix('\n').map_or(self.text.len(), str::len));
         let mut label = Label::new(self.text).fonts(self.base.fonts).cap_height(height);
         label.spans = self.spans;
         Converted { label, text: self.plain, is_substituted: self.is_substituted }

@@ -88,14 +88,27 @@ impl Paragraph<'_> {
     fn cell(&mut self, clusters: Range<usize>, shares_left_side: bool) {
         let height = self.height_of(clusters.clone()).unwrap_or_default();
         let spaces = self.buffers.clusters[clusters.clone()].iter_mut().rev().take_while(|cluster| cluster.hangs());
-        spaces.for_each(|space| space.width = 0.0);
+        let mut shown = clusters.clone();
+        for space in spaces {
+            (space.width, shown.end) = (0.0, shown.end - 1);
+        }
+        // A stroke font keeps all of its spacing after each letter, which would put the text off centre.
+        if let Some(last) = shown.last().filter(|&last| self.item(&self.buffers.clusters[last]).font.is_stroke_font()) {
+            let (cluster, item) = (&self.buffers.clusters[last], self.item(&self.buffers.clusters[last]));
+            let ink =
+                cluster.glyphs.clone().next().and_then(|glyph| item.font.ink(self.buffers.glyphs[glyph as usize].id));
+            let width = ink
+                .filter(|ink| !ink.is_empty())
+                .map_or(cluster.width, |ink| ink.max.x * f64::from(item.stretch.across));
+            self.buffers.clusters[last].width = width;
+        }
         let (padding, half) = (CELL_PADDING * height, 0.5 * self.rule_thickness(clusters.start));
         let width = self.width_of(clusters.clone()).max(height) + 2.0 * padding;
         self.pad(clusters.clone(), width, 0.5);
 
         let (bottom, top) = (-padding, height + padding);
-        let level = |y: f64| [if shares_left_side { half } else { -half }, y - half, width + half, y + half];
-        let upright = |x: f64| [x - half, bottom + half, x + half, top - half];
+        let level = |y: f64| [-half, y - half, width + half, y + half];
+        let upright = |x: f64| [x - half, bottom - half, x + half, top + half];
         let sides = [level(bottom), level(top), upright(width), upright(0.0)];
         let sides = sides[..4 - usize::from(shares_left_side)].iter();
         self.ornaments

@@ -15,18 +15,37 @@ const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 /// The share of a load that reading takes.
 const READING: f64 = 0.6;
 
+/// The reader turns `^ ` into `^`, after which it cannot be told from the start of another caret code. So the space passes
+/// through it as this byte, which no code page uses within a character.
+const HIDDEN_SPACE: u8 = 0x7f;
+
+/// A text's value as the file has it.
+pub fn raw(value: &str) -> String {
+    value.replace(char::from(HIDDEN_SPACE), " ")
+}
+
 /// The file from where its first group starts, which reports how far it has been read.
 struct Body {
     file: File,
     start: u64,
     length: u64,
     progress: Progress,
+    /// For an ASCII file, the last byte read.
+    last: Option<u8>,
 }
 
 impl Read for Body {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.progress.set(READING * self.file.stream_position()? as f64 / self.length as f64);
-        self.file.read(buffer)
+        let count = self.file.read(buffer)?;
+        if let Some(last) = &mut self.last {
+            for byte in &mut buffer[..count] {
+                if [std::mem::replace(last, *byte), *byte] == *b"^ " {
+                    *byte = HIDDEN_SPACE;
+                }
+            }
+        }
+        Ok(count)
     }
 }
 
@@ -47,7 +66,13 @@ pub fn document(path: &Path, progress: &Progress) -> Result<(CadDocument, Vec<St
     let start = start_of_groups(&head)?;
     file.seek(SeekFrom::Start(start))?;
 
-    let body = Body { file, start, length: about.len(), progress: progress.clone() };
+    let body = Body {
+        file,
+        start,
+        length: about.len(),
+        progress: progress.clone(),
+        last: (!head.starts_with(b"AutoCAD")).then_some(0),
+    };
     let lenient = DxfReaderConfiguration { failsafe: true, default_encoding: None };
     let outcome = crate::contain_panic(|| DxfReader::from_reader(body)?.with_configuration(lenient).read_with_stats());
     let outcome = outcome.ok_or(anyhow!("it is damaged"))?.map_err(|error| anyhow!("it is damaged: {error}"))?;

@@ -3,11 +3,12 @@
 use acadrust::EntityType as Entity;
 use acadrust::entities::{self, AttributeDefinition, AttributeEntity, EntityCommon, LineSpacingStyle, MultiLeader};
 use acadrust::types::Handle;
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 use quadink::FaceStyle;
 use quadink::cad::{Colors, Converted, FontMap, Horizontal, MText, MTextColumns, Style, Text, Tolerance, Vertical};
 
-use super::walk::{Place, Walker, color, plane, vector};
+use super::read::raw;
+use super::walk::{Place, Walker, color, vector};
 
 const HORIZONTALS: [Horizontal; 6] =
     [Horizontal::Left, Horizontal::Center, Horizontal::Right, Horizontal::Aligned, Horizontal::Middle, Horizontal::Fit];
@@ -16,7 +17,7 @@ const VERTICALS: [Vertical; 4] = [Vertical::Baseline, Vertical::Bottom, Vertical
 /// TEXT, ATTRIB and ATTDEF have these fields under the same names.
 macro_rules! line_of {
     ($entity:expr, $value:expr, $point:expr, $flags:expr) => {{
-        let (entity, mut text) = ($entity, Text::new(with_carets($value), $entity.height));
+        let (entity, mut text) = ($entity, Text::new(raw($value), $entity.height));
         (text.position, text.alignment_point) = (vector(entity.insertion_point), $point.map(vector));
         (text.normal, text.rotation) = (vector(entity.normal), entity.rotation);
         (text.width_factor, text.oblique) = (Some(entity.width_factor), Some(entity.oblique_angle));
@@ -25,11 +26,6 @@ macro_rules! line_of {
         (text.is_backward, text.is_upside_down) = ($flags & 2 != 0, $flags & 4 != 0);
         text
     }};
-}
-
-/// The reader has undone the caret code, and the library would undo it again.
-fn with_carets(value: &str) -> String {
-    value.replace('^', "^ ")
 }
 
 /// The bytes of text that an entity has.
@@ -103,10 +99,10 @@ impl Walker<'_> {
     }
 
     fn paragraphs(&mut self, common: &EntityCommon, own: &entities::MText, place: &Place) {
-        let mut text = MText::new(with_carets(&own.value), self.height(own.height, &own.style));
-        let turned = || plane(own.normal).transform_vector3(DVec2::from_angle(own.rotation).extend(0.0));
+        let mut text = MText::new(raw(&own.value), self.height(own.height, &own.style));
         (text.position, text.normal) = (vector(own.insertion_point), vector(own.normal));
-        text.direction = own.dwg_x_direction.map(vector).filter(|&along| along != DVec3::ZERO).unwrap_or_else(turned);
+        text.direction = own.dwg_x_direction.map_or(DVec3::X, vector);
+        text.is_vertical = own.drawing_direction == entities::DrawingDirection::TopToBottom;
         (text.attachment, text.width, text.colors) = (own.attachment_point as u8, own.rectangle_width, place.colors);
         (text.line_spacing, text.is_spacing_exact) =
             (own.line_spacing_factor, own.line_spacing_style == LineSpacingStyle::Exactly);
@@ -141,7 +137,7 @@ impl Walker<'_> {
         let scale =
             overridden(40).or(dimensions.map(|style| style.dimscale)).filter(|&scale| scale > 0.0).unwrap_or(1.0);
         let style = self.style_name(dimensions.map(|style| style.dimtxsty_handle));
-        let mut frame = Tolerance::new(with_carets(&own.text), height * scale);
+        let mut frame = Tolerance::new(raw(&own.text), height * scale);
         (frame.position, frame.direction, frame.normal) =
             (vector(own.insertion_point), vector(own.direction), vector(own.normal));
         self.add(&own.common, &style, place, place.colors, |style, fonts| frame.convert(style, fonts));
@@ -149,13 +145,25 @@ impl Walker<'_> {
 
     pub fn leader_text(&mut self, leader: &MultiLeader, place: &Place) {
         let own = &leader.context;
-        let mut text = MText::new(with_carets(&own.text_string), own.text_height);
+        let mut text = MText::new(raw(&own.text_string), own.text_height);
         (text.position, text.direction, text.normal) =
             (vector(own.text_location), vector(own.text_direction), vector(own.text_normal));
         (text.attachment, text.width, text.has_frame) =
             ((own.text_attachment_point as u8 - 1) % 3 + 1, own.text_width, leader.text_frame);
         (text.line_spacing, text.is_spacing_exact) =
             (own.line_spacing_factor, own.line_spacing_style == LineSpacingStyle::Exactly);
+        text.columns = (own.column_type != 0 && own.column_width > 0.0).then(|| MTextColumns {
+            count: usize::MAX,
+            width: own.column_width,
+            gutter: own.column_gutter,
+            heights: if own.column_sizes.is_empty() {
+                vec![own.text_boundary_height]
+            } else {
+                own.column_sizes.clone()
+            },
+        });
+        text.mask_scale =
+            if leader.text_frame { 1.0 + own.landing_gap / own.text_height } else { own.background_scale_factor };
         let colors = Colors { by_block: place.colors.text, ..place.colors };
         text.colors = Colors { text: color(own.text_color, colors), ..colors };
         text.mask = own

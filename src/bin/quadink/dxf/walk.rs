@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use acadrust::entities::{EntityCommon, Insert, MultiLeader};
 use acadrust::tables::{BlockRecord, Layer};
-use acadrust::types::{Color as Tone, Vector3};
+use acadrust::types::{Color as Tone, Handle, Vector3};
 use acadrust::{CadDocument, EntityType as Entity};
 use anyhow::{Result, bail, ensure};
 use glam::{DAffine3, DMat3, DVec3};
@@ -31,6 +31,8 @@ pub struct Walked {
 
 pub struct Walker<'a> {
     pub document: &'a CadDocument,
+    /// The entities of each block, by its handle. The document's own lists go by the entities' handles, which may repeat.
+    members: &'a HashMap<Handle, Vec<&'a Entity>>,
     pub fonts: &'a mut FontMap,
     pub canvas: Color,
     pub styles: HashMap<String, Style>,
@@ -57,7 +59,10 @@ pub fn plane(normal: Vector3) -> DAffine3 {
 }
 
 pub fn model_space(document: &CadDocument, fonts: &mut FontMap, canvas: Color) -> Result<Walked> {
-    let mut walker = Walker { document, fonts, canvas, styles: HashMap::new(), out: Walked::default() };
+    let mut members = HashMap::<Handle, Vec<&Entity>>::new();
+    document.entities().for_each(|entity| members.entry(entity.common().owner_handle).or_default().push(entity));
+    let mut walker =
+        Walker { document, members: &members, fonts, canvas, styles: HashMap::new(), out: Walked::default() };
     let Some(model) = document.block_records.get("*Model_Space") else { return Ok(walker.out) };
     walker.weigh(model, 0, &mut HashMap::new())?;
     let colors = Colors::all(super::foreground(canvas));
@@ -70,6 +75,10 @@ pub fn model_space(document: &CadDocument, fonts: &mut FontMap, canvas: Color) -
 type Weight = (u64, u64, usize);
 
 impl<'a> Walker<'a> {
+    fn members(&self, block: &BlockRecord) -> &'a [&'a Entity] {
+        self.members.get(&block.handle).map_or(&[], Vec::as_slice)
+    }
+
     /// The block that an entity shows, and how many times.
     fn block_of(&self, entity: &Entity) -> Option<(&'a BlockRecord, u64)> {
         let blocks = &self.document.block_records;
@@ -104,7 +113,7 @@ impl<'a> Walker<'a> {
         }
         known.insert(&block.name, None);
         let (mut count, mut bytes, mut nesting) = (0, 0, 0);
-        for entity in self.document.entities_in_block(&block.name) {
+        for &entity in self.members(block) {
             let (inner, times) = match self.block_of(entity) {
                 Some((inner, times)) => (self.weigh(inner, depth + 1, known)?, times),
                 None => ((0, 0, 0), 1),
@@ -142,7 +151,7 @@ impl<'a> Walker<'a> {
     }
 
     fn block(&mut self, block: &BlockRecord, outer: Place<'a>) -> Result<()> {
-        for entity in self.document.entities_in_block(&block.name) {
+        for &entity in self.members(block) {
             if let Some(place) = self.resolve(entity.common(), outer) {
                 self.entity(entity, place)?;
             }
