@@ -26,6 +26,7 @@ vec4 paint(vec4 color, float coverage) {
 
 void write_output(float coverage) {
     if (HAS_EXTRAS) {
+        coverage = (flags() & IS_SOLID) != 0 ? 1.0 : coverage;
         for (uint cut = 0; cut < flags() >> CUTS_SHIFT; cut++) {
             coverage *= clamp(dot(cuts[extras().z + cut].xyz, vec3(gl_FragCoord.xy, 1.0)) + 0.5, 0.0, 1.0);
         }

@@ -18,4 +18,5 @@ const uint IS_RECTANGLE = 1u << 11;
 const uint IS_SINGLE = 1u << 12;
 const uint IS_BARS = 1u << 13;
 const uint IS_PEN = 1u << 14;
-const uint CUTS_SHIFT = 15;
+const uint IS_SOLID = 1u << 15;
+const uint CUTS_SHIFT = 16;

@@ -44,6 +44,7 @@ pub mod cad;
 mod color;
 mod error;
 mod font;
+mod frame_times;
 mod glyph;
 pub mod ink;
 mod layout;
@@ -58,12 +59,15 @@ pub use bounds::Bounds;
 pub use color::Color;
 pub use error::{Error, Result};
 pub use font::{Axis, FaceStyle, Features, Font, Fonts, InstalledFace, Language, Metrics, Shape};
+pub use frame_times::FrameTimes;
 pub use glyph::{Anatomy, Triangle, TriangleKind};
 pub use layout::{Align, Carets, Columns, Enclosure, ParagraphFormat, Seat, Span, TabStop};
-pub use render::{Fallback, Frame, Host, InkTarget, InkView, Output, Renderer, Stats, Target, TargetInfo, View};
+pub use render::{
+    CpuTimes, Fallback, Frame, GpuTimer, Host, InkTarget, InkView, Output, Renderer, Stats, Target, TargetInfo, View,
+};
 pub use scene::{
-    Anchor, Camera, Content, Corner, Declutter, Depth, Group, Groups, Hit, InkPath, Label, LabelId, LaidOut, Measures,
-    Rect, Scene, Selection, Stroke, Surface, Technique, Tile, Units, Width,
+    Anchor, Camera, Content, Corner, DebugView, Declutter, Depth, Group, Groups, Hit, InkPath, Label, LabelId, LaidOut,
+    Measures, Rect, Scene, Selection, Stroke, Surface, Technique, Tile, Units, Width,
 };
 
 /// Methods that each set the field of the same name.

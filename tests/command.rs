@@ -9,10 +9,17 @@ use crate::support::exact::{self, Error, SLANTED};
 use crate::support::{alphas, assert_alike, device_name, installed, installed_path, upright};
 
 pub fn quadink(folder: &Path) -> Command {
+    let mut command = quadink_unvalidated(folder);
+    command.arg("--validate");
+    command
+}
+
+/// RenderDoc's own calls do not pass the validation layer.
+pub fn quadink_unvalidated(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_quadink"));
     command.current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     // Mesa complains on standard error if this is not set.
-    command.env("XDG_RUNTIME_DIR", folder).args(["--validate", "--device", &device_name()]);
+    command.env("XDG_RUNTIME_DIR", folder).args(["--device", &device_name()]);
     command
 }
 

@@ -223,7 +223,7 @@ fn a_label_on_a_face_does_not_fight_with_it() {
     with_rig(false, |rig| unsafe {
         for (format, samples) in [(Format::D32_SFLOAT, Samples::TYPE_1), (Format::D16_UNORM, Samples::TYPE_4)] {
             let Painter { mut renderer, target, stage, .. } = painter(rig, plain().depth(format).samples(samples));
-            let part = Part::new(&rig.host.device, stage.info.render_pass, samples).unwrap();
+            let part = Part::new(&rig.host, stage.info.render_pass, samples).unwrap();
             let mut frames = (1..).map(|recording| Frame { recording, finished: recording - 1 });
             for (height, size) in [60.0, 20.0, 4.0].into_iter().flat_map(|height| [(height, 6.0), (height, 0.2)]) {
                 let at = DVec3::new(0.0, -45.0, 12.0);

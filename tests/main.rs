@@ -21,6 +21,7 @@ mod paths;
 #[path = "../examples/host/pipeline.rs"]
 mod pipeline;
 mod placement;
+mod profiling;
 mod scene;
 mod spans;
 mod stroke_fonts;

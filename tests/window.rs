@@ -143,6 +143,29 @@ fn the_viewer_highlights_finds_and_changes_its_canvas() {
 }
 
 #[test]
+fn keys_show_the_profile_and_capture_a_frame() {
+    let (screen, folder) = (Screen::new(), tempfile::tempdir().unwrap());
+    let demo = |args: &[&str]| {
+        let mut command = crate::command::quadink_unvalidated(folder.path());
+        command.env("DISPLAY", &screen.display).env("WINIT_X11_SCALE_FACTOR", "1").args(args).stderr(Stdio::null());
+        Running(command.spawn().unwrap())
+    };
+    let mut running = demo(&[]);
+    screen.wait_for(0xf7f2e8, |count| count > 700_000);
+    screen.xdotool("search --name quadink windowfocus --sync key F5 F4 F6 F7");
+    screen.wait_for(0x00964b, |count| count > 20_000);
+    screen.wait_for(0xf0a078, |count| count > 400);
+    screen.xdotool("key F12 F5 F5");
+    screen.wait_for(0x00964b, |count| count == 0);
+    screen.xdotool("key Escape");
+    assert!(running.0.wait().unwrap().success());
+    assert!(demo(&["--capture=slow.rdc", "--capture-slower-than=0.001", "--frames=9"]).0.wait().unwrap().success());
+    for name in ["quadink-1.rdc", "slow.rdc"] {
+        assert!(crate::profiling::replay(&folder.path().join(name)).iter().any(|work| work.starts_with("pass > text")));
+    }
+}
+
+#[test]
 fn the_ink_scenes_answer_their_controls() {
     let screen = Screen::new();
     let mut demo = Running(screen.command("demo").arg("--scene=burlap").stderr(Stdio::null()).spawn().unwrap());

@@ -26,7 +26,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut host = Host::new(&engine.instance, engine.physical_device, &engine.device);
     host.allocator = Some(engine.allocator());
     // SAFETY: this is what the pass is, the frame is waited for, and the engine is dropped last.
-    let (part, mut renderer) = unsafe { (Part::new(&engine.device, engine.pass, SAMPLES)?, Renderer::new(host)?) };
+    let (part, mut renderer) = unsafe { (Part::new(&host, engine.pass, SAMPLES)?, Renderer::new(host)?) };
     // SAFETY: as above.
     let target = unsafe { renderer.ink_target(&TargetInfo::new(engine.pass, COLOR).depth(DEPTH).samples(SAMPLES))? };
 

@@ -19,15 +19,15 @@ const SIZE: [u32; 2] = [1280, 800];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut engine = Engine::new(SIZE)?;
+    let mut host = Host::new(&engine.instance, engine.physical_device, &engine.device);
+    host.allocator = Some(engine.allocator());
     // SAFETY: the pass has colour and depth, each frame is waited for, and the engine is dropped last.
-    let part = unsafe { Part::new(&engine.device, engine.pass, SAMPLES)? };
+    let part = unsafe { Part::new(&host, engine.pass, SAMPLES)? };
 
     let mut scene = Scene::default();
     for label in dimensions::labels()? {
         scene.add(label)?;
     }
-    let mut host = Host::new(&engine.instance, engine.physical_device, &engine.device);
-    host.allocator = Some(engine.allocator());
     // SAFETY: as for the part.
     let mut renderer = unsafe { Renderer::new(host)? };
     // SAFETY: this is what the pass is.

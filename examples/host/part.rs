@@ -3,6 +3,7 @@
 use ash::prelude::VkResult;
 use ash::vk;
 use glam::DMat4;
+use quadink::Host;
 
 use crate::pipeline::Pipeline;
 
@@ -18,10 +19,11 @@ impl Part {
     /// # Safety
     /// The first subpass of `pass` has one colour attachment and depth, with so many samples. The part is dropped after its
     /// last frame has finished, and before the device.
-    pub unsafe fn new(device: &ash::Device, pass: vk::RenderPass, samples: vk::SampleCountFlags) -> VkResult<Self> {
+    pub unsafe fn new(host: &Host, pass: vk::RenderPass, samples: vk::SampleCountFlags) -> VkResult<Self> {
         // SAFETY: the caller's contract.
         unsafe {
-            Pipeline::new(device, pass, samples, [VERTEX, FRAGMENT], vk::PrimitiveTopology::TRIANGLE_STRIP).map(Self)
+            Pipeline::new(host, "part", pass, samples, [VERTEX, FRAGMENT], vk::PrimitiveTopology::TRIANGLE_STRIP)
+                .map(Self)
         }
     }
 

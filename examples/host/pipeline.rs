@@ -1,9 +1,12 @@
 //! The host's own kind of pipeline: no vertex input, 64 bytes of push constants, and at most one storage buffer.
 
+use std::ffi::CString;
 use std::io::Cursor;
 
+use ash::ext::debug_utils;
 use ash::prelude::VkResult;
 use ash::vk;
+use quadink::Host;
 
 pub struct Pipeline {
     pub device: ash::Device,
@@ -11,6 +14,7 @@ pub struct Pipeline {
     pub set_layout: vk::DescriptorSetLayout,
     handle: vk::Pipeline,
     modules: Vec<vk::ShaderModule>,
+    naming: Option<(debug_utils::Device, CString)>,
 }
 
 impl Pipeline {
@@ -20,19 +24,28 @@ impl Pipeline {
     /// The vertex and fragment shaders are valid. The first subpass of `pass` has one colour attachment, with so many
     /// samples. The pipeline is dropped after its last frame has finished, and before the device.
     pub unsafe fn new(
-        device: &ash::Device,
+        host: &Host,
+        name: &str,
         pass: vk::RenderPass,
         samples: vk::SampleCountFlags,
         shaders: [&[u8]; 2],
         topology: vk::PrimitiveTopology,
     ) -> VkResult<Self> {
-        let (vertex, mut stages) = (vk::ShaderStageFlags::VERTEX, Vec::new());
+        let (device, vertex, mut stages) = (&host.device, vk::ShaderStageFlags::VERTEX, Vec::new());
+        // SAFETY: the device is the instance's.
+        let can_name =
+            unsafe { host.instance.get_device_proc_addr(device.handle(), c"vkSetDebugUtilsObjectNameEXT".as_ptr()) }
+                .is_some();
+        let naming = can_name
+            .then(|| debug_utils::Device::new(&host.instance, device))
+            .zip(CString::new(format!("quadink: {name}")).ok());
         let mut made = Self {
             device: device.clone(),
             layout: Default::default(),
             set_layout: Default::default(),
             handle: Default::default(),
             modules: Vec::new(),
+            naming,
         };
         for (stage, spirv) in [vertex, vk::ShaderStageFlags::FRAGMENT].into_iter().zip(shaders) {
             let code = ash::util::read_spv(&mut Cursor::new(spirv)).expect("build.rs wrote SPIR-V");
@@ -84,8 +97,27 @@ impl Pipeline {
                     None,
                 )
                 .map_err(|(_, error)| error)?[0];
+            made.modules.iter().for_each(|&module| made.name(module));
+            made.name(made.set_layout);
+            made.name(made.layout);
+            made.name(made.handle);
         }
         Ok(made)
+    }
+
+    /// Gives an object the pipeline's name, for RenderDoc.
+    ///
+    /// # Safety
+    /// The object is of the same device.
+    pub unsafe fn name(&self, object: impl vk::Handle) {
+        if let Some((debug, name)) = &self.naming {
+            // SAFETY: the caller's contract.
+            let _ = unsafe {
+                debug.set_debug_utils_object_name(
+                    &vk::DebugUtilsObjectNameInfoEXT::default().object_handle(object).object_name(name),
+                )
+            };
+        }
     }
 
     /// Binds it, to draw on this much of the framebuffer.

@@ -92,6 +92,8 @@ pub(super) struct Uploads {
     pub words: Vec<u32>,
     pub ranges: Vec<Range<u32>>,
     pub forms: usize,
+    /// The forms that made way for these.
+    pub evicted: usize,
 }
 
 pub(super) struct Cache {
@@ -149,6 +151,11 @@ impl Cache {
     /// The size that the heap must have, in bytes.
     pub fn capacity(&self) -> usize {
         self.free.initial_range().end as usize * 4 * BLOCK
+    }
+
+    /// How much of that is taken.
+    pub fn used(&self) -> usize {
+        self.capacity() - self.free.total_available() as usize * 4 * BLOCK
     }
 
     /// Starts on a view of `frame`, in which `allowance` forms may be built in all.
@@ -352,7 +359,9 @@ impl Cache {
         let cutoff = *idle.select_nth_unstable(middle).1;
         self.forget_chunks(|chunk| chunk.last_used <= cutoff);
         self.forget_runs(|run| run.last_used <= cutoff);
+        let before = self.forms.len();
         self.forget_forms(|form| form.last_used <= cutoff);
+        self.uploads.evicted += before - self.forms.len();
         true
     }
 

@@ -8,7 +8,7 @@ use super::records::{CUTS_SHIFT, IS_RECTANGLE, ON_TOP, Placement, ToClip};
 use super::target::Program;
 use super::{Fallback, Stats};
 use crate::scene::{Lens, Placed, Projection, Sighting, Survey, Visibility};
-use crate::{Bounds, Color, Depth, LabelId, Scene, Stroke, Surface, Technique};
+use crate::{Bounds, Color, DebugView, Depth, LabelId, Scene, Stroke, Surface, Technique};
 
 /// After this many overlaps have each cost a batch, large text is drawn from cells, which never costs one.
 const MAX_BREAKS: usize = 2;
@@ -24,6 +24,7 @@ pub(super) struct Collector<'a> {
     pub fallbacks: &'a mut Vec<Fallback>,
     pub to_clip: ToClip,
     pub technique: Technique,
+    pub debug_view: DebugView,
 }
 
 /// A label in view.

@@ -3,6 +3,7 @@
 //! All but meshes share a stream of quads, so any number of them blend in order in one draw. Meshes are drawn after the
 //! quads of their batch, grouped by glyph, so a batch must end before a label that overlaps one of its meshes.
 
+use std::fmt;
 use std::ops::Range;
 
 use glam::Vec4;
@@ -26,6 +27,17 @@ pub(super) enum Draw {
         mesh: Resident,
         placements: Range<u32>,
     },
+}
+
+impl fmt::Display for Draw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Quads { program, quads } => write!(f, "{program:?}: {} quads", quads.len()),
+            Self::Mesh { program, mesh, placements } => {
+                write!(f, "{program:?}: {} of {} triangles", placements.len(), mesh.index_count / 3)
+            }
+        }
+    }
 }
 
 #[derive(Default)]

@@ -71,6 +71,7 @@ impl Heap {
 
         // SAFETY: the caller's contract; each buffer is kept until `frame` has finished.
         unsafe {
+            let _region = device.region(commands, format_args!("upload glyphs: {size} bytes"));
             barrier(device, commands, DRAWING.and(COPYING), COPYING);
             if let Some(old) = outgrown {
                 let whole = vk::BufferCopy::default().size(old.size() as u64);

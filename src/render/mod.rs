@@ -13,11 +13,13 @@ mod records;
 mod runs;
 mod slot;
 mod target;
+mod timer;
 mod view;
 mod workers;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
+use std::time::Instant;
 
 use ash::vk;
 use glam::DVec2;
@@ -26,7 +28,8 @@ pub use host::Host;
 pub use ink::{InkTarget, InkView};
 pub(crate) use target::blends_linear_light;
 pub use target::{Output, Target, TargetInfo};
-pub use view::{Fallback, Stats, View};
+pub use timer::GpuTimer;
+pub use view::{CpuTimes, Fallback, Stats, View};
 
 use crate::scene::Survey;
 use crate::vulkan::{Buffer, Device};
@@ -126,22 +129,24 @@ impl Renderer {
     ) -> Result<View> {
         self.begin(frame, camera)?;
         let inputs = self.inputs(scene);
-        let (index, (forms_built, bytes_uploaded)) = match self.slots.iter().position(|slot| slot.shows(inputs, camera))
-        {
-            Some(unchanged) => (unchanged, (0, 0)),
+        let (index, (cost, times)) = match self.slots.iter().position(|slot| slot.shows(inputs, camera)) {
+            Some(unchanged) => (unchanged, Default::default()),
             None => {
                 let index = self.idle_slot(frame)?;
                 // SAFETY: the caller's contract, and the slot is idle.
                 (index, unsafe { self.fill(index, commands, frame, scene, camera)? })
             }
         };
+        let Stats { forms_built, forms_evicted, bytes_uploaded, .. } = cost;
+        let (glyph_memory, glyph_memory_used) = (self.cache.capacity(), self.cache.used());
         let slot = &mut self.slots[index];
         slot.last_used = frame.recording;
         Ok(View {
             slot: index,
             frame: frame.recording,
             abandoned: self.abandoned,
-            stats: Stats { forms_built, bytes_uploaded, glyph_memory: self.cache.capacity(), ..slot.stats },
+            stats: Stats { forms_built, forms_evicted, bytes_uploaded, glyph_memory, glyph_memory_used, ..slot.stats },
+            times,
             needs_another_frame: slot.stats.stand_ins > 0 && self.cache.can_catch_up,
             fallbacks: slot.fallbacks.clone(),
         })
@@ -219,7 +224,7 @@ impl Renderer {
         Ok(self.slots.len() - 1)
     }
 
-    /// Lists a view's draws in a slot. Returns the count of forms built and of bytes uploaded.
+    /// Lists a view's draws in a slot, and returns what that cost.
     ///
     /// # Safety
     /// As for `prepare`, and no unfinished frame uses the slot.
@@ -230,30 +235,39 @@ impl Renderer {
         frame: Frame,
         scene: &Scene,
         camera: &Camera,
-    ) -> Result<(usize, usize)> {
+    ) -> Result<(Stats, CpuTimes)> {
+        let mut last = Instant::now();
+        let mut lap = || {
+            let start = std::mem::replace(&mut last, Instant::now());
+            last - start
+        };
         self.begin_listing(frame);
         self.survey.look(scene, camera, window_of(camera));
+        let mut times = CpuTimes { cull: lap(), ..CpuTimes::default() };
 
         let Slot { inputs, list, stats, fallbacks, .. } = &mut self.slots[index];
         *inputs = None;
-        let (to_clip, technique) = (ToClip::new(camera), scene.technique());
+        let (to_clip, technique, debug_view) = (ToClip::new(camera), scene.technique(), scene.debug_view());
         // A pass that finds forms missing requests them, and one that finds them refused requests cells.
         loop {
-            Collector { cache: &mut self.cache, list, stats, fallbacks, to_clip, technique }
+            Collector { cache: &mut self.cache, list, stats, fallbacks, to_clip, technique, debug_view }
                 .collect(scene, &self.survey);
+            times.list += lap();
             if !self.cache.build_requests(&mut self.workers) {
                 break;
             }
+            times.build += lap();
         }
         // SAFETY: the caller's contract.
-        let (forms, bytes) = unsafe { self.upload(commands, frame)? };
+        let mut cost = unsafe { self.upload(commands, frame)? };
 
         let inputs = self.inputs(scene);
         let slot = &mut self.slots[index];
         // SAFETY: the caller's contract.
         let published = unsafe { slot.publish(&self.device, inputs.heap)? };
         (slot.inputs, slot.listed) = (Some((inputs, camera.clone())), frame.recording);
-        Ok((forms, bytes + published))
+        (cost.bytes_uploaded, times.upload) = (cost.bytes_uploaded + published, lap());
+        Ok((cost, times))
     }
 
     /// Tells the cache what it may evict and build.
@@ -263,16 +277,21 @@ impl Renderer {
         self.cache.begin(frame.recording, idle, self.build_limit);
     }
 
-    /// Records the upload of what the cache has taken in. Returns the count of forms and of bytes.
+    /// Records the upload of what the cache has taken in, and returns its counts.
     ///
     /// # Safety
     /// As for `prepare`.
-    unsafe fn upload(&mut self, commands: vk::CommandBuffer, frame: Frame) -> Result<(usize, usize)> {
+    unsafe fn upload(&mut self, commands: vk::CommandBuffer, frame: Frame) -> Result<Stats> {
         let uploads = std::mem::take(&mut self.cache.uploads);
         // SAFETY: the caller's contract, and only what no unfinished frame uses was evicted.
         unsafe { self.heap.upload(commands, frame.recording, self.cache.capacity(), &uploads) }
             .inspect_err(|_| self.cache.forget_uploads(&uploads))?;
-        Ok((uploads.forms, 4 * uploads.words.len()))
+        Ok(Stats {
+            forms_built: uploads.forms,
+            forms_evicted: uploads.evicted,
+            bytes_uploaded: 4 * uploads.words.len(),
+            ..Stats::default()
+        })
     }
 }
 

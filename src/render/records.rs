@@ -13,7 +13,9 @@ pub(super) const IS_SINGLE: u32 = 1 << 12;
 pub(super) const IS_BARS: u32 = 1 << 13;
 /// The content is centre lines, `width` is the pen's radii, and `pen_pixels` is added to them.
 pub(super) const IS_PEN: u32 = 1 << 14;
-pub(super) const CUTS_SHIFT: u32 = 15;
+/// Every pixel that is shaded counts as covered.
+pub(super) const IS_SOLID: u32 = 1 << 15;
+pub(super) const CUTS_SHIFT: u32 = 16;
 /// The depth bias of what is over the whole model.
 pub(super) const ON_TOP: f32 = -1.0;
 

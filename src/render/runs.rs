@@ -8,12 +8,12 @@ use super::cache::{Resident, RunKey, Status};
 use super::coat::Coat;
 use super::collect::{Collector, Seen};
 use super::detail::{self, Detail};
-use super::records::{IS_SINGLE, Placement};
+use super::records::{IS_SINGLE, IS_SOLID, Placement};
 use super::target::Program;
 use crate::glyph::Form;
 use crate::layout::{PlacedGlyph, Run, Stretch};
 use crate::scene::Visibility;
-use crate::{Bounds, Technique};
+use crate::{Bounds, DebugView, Technique};
 
 /// A run whose boxes differ more than this in size is sized up glyph by glyph.
 const LEAST_EVENNESS: f64 = 0.8;
@@ -105,10 +105,10 @@ impl Collector<'_> {
         let second_count = (seconds >> shown.start << (32 - count)).count_ones();
         self.count(coat, forms[0], count - second_count);
         self.count(coat, forms[1], second_count);
-        let program = if second_count == 0 { program(seen, forms[0], detail) } else { Program::AnyQuad };
+        let program = if second_count == 0 { self.program(seen, forms[0], detail) } else { Program::AnyQuad };
         let placement =
             Placement { content: address + 3 * shown.start, ..self.place_glyphs(seen, run, run.origin, coat, detail) };
-        self.list.push_quads(program, placement, count);
+        self.list.push_quads(program, self.debugged(placement, forms[usize::from(second_count == count)]), count);
         Some(())
     }
 
@@ -144,9 +144,10 @@ impl Collector<'_> {
         }
         let placement = self.place_glyphs(seen, run, run.origin_of(glyph), coat, detail);
         let placement = Placement { content: resident.address, flags: placement.flags | IS_SINGLE, ..placement };
+        let (program, placement) = (self.program(seen, form, detail), self.debugged(placement, form));
         match form {
-            Form::Mesh => self.list.push_mesh(program(seen, form, detail), resident, placement),
-            _ => self.list.push_quads(program(seen, form, detail), placement, 1),
+            Form::Mesh => self.list.push_mesh(program, resident, placement),
+            _ => self.list.push_quads(program, placement, 1),
         }
         self.count(coat, form, 1);
     }
@@ -193,15 +194,36 @@ impl Collector<'_> {
             Form::Distance { .. } | Form::Strokes => {}
         }
     }
-}
 
-fn program(seen: &Seen, form: Form, detail: &Detail) -> Program {
-    let is_simple = detail.boxes == UVec2::ONE && seen.projection.is_affine() && seen.common.flags == 0;
-    match form {
-        Form::Cells { .. } if is_simple => Program::Cells,
-        Form::Table { .. } if is_simple => Program::Table,
-        Form::Mesh if is_simple => Program::Mesh,
-        Form::Mesh => Program::AnyMesh,
-        _ => Program::AnyQuad,
+    fn debugged(&self, placement: Placement, form: Form) -> Placement {
+        let color = match (self.debug_view, form) {
+            (DebugView::Off, _) => return placement,
+            (DebugView::Overdraw, _) => {
+                return Placement {
+                    color: DebugView::MESH.packed(0.25),
+                    flags: placement.flags | IS_SOLID,
+                    ..placement
+                };
+            }
+            (_, Form::Mesh) => DebugView::MESH,
+            (_, Form::Cells { .. }) => DebugView::CELLS,
+            (_, Form::Table { .. }) => DebugView::TABLE,
+            _ => DebugView::OTHER,
+        };
+        Placement { color: color.packed(1.0), ..placement }
+    }
+
+    fn program(&self, seen: &Seen, form: Form, detail: &Detail) -> Program {
+        let is_simple = detail.boxes == UVec2::ONE
+            && seen.projection.is_affine()
+            && seen.common.flags == 0
+            && self.debug_view != DebugView::Overdraw;
+        match form {
+            Form::Cells { .. } if is_simple => Program::Cells,
+            Form::Table { .. } if is_simple => Program::Table,
+            Form::Mesh if is_simple => Program::Mesh,
+            Form::Mesh => Program::AnyMesh,
+            _ => Program::AnyQuad,
+        }
     }
 }

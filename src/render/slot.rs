@@ -25,7 +25,7 @@ pub(super) type Layout = StorageLayout<5>;
 
 pub(super) fn layout(device: &Arc<Device>) -> Result<Layout> {
     let stages = [Stage::VERTEX | Stage::FRAGMENT, Stage::VERTEX, Stage::VERTEX, Stage::VERTEX, Stage::FRAGMENT];
-    Ok(Layout::new(device, stages, 0, size_of::<Constants>())?)
+    Ok(Layout::new(device, "text", stages, 0, size_of::<Constants>())?)
 }
 
 /// The quads of each draw call.
@@ -128,6 +128,7 @@ impl Slot {
         let mut bound = None;
         // SAFETY: the caller's contract; every draw is within the buffers that `publish` bound.
         unsafe {
+            let _region = device.region(commands, "text");
             set_state(
                 device,
                 commands,
@@ -147,6 +148,7 @@ impl Slot {
                     device.cmd_bind_pipeline(commands, graphics, pipeline);
                     device.cmd_bind_index_buffer(commands, indices, 0, index_type);
                 }
+                let _region = device.region(commands, draw);
                 match draw {
                     Draw::Quads { quads, .. } => draw_quads(device, commands, program, quads),
                     Draw::Mesh { mesh, placements, .. } => {

@@ -175,21 +175,24 @@ impl Target {
         let quad = if has_color { QUAD_SHADERS } else { [QUAD_SHADERS[0], ID_SHADERS[0]] };
         let mesh = if has_color { MESH_SHADERS } else { [MESH_SHADERS[0], ID_SHADERS[1]] };
         let quick = if device.is_lavapipe { LAVAPIPE_QUAD_SHADERS } else { QUAD_SHADERS };
-        // SAFETY: the caller's contract.
-        let build = |shaders: [&[u8]; 2], is_ghost: bool, contents: [bool; 4]| unsafe {
-            pipeline(device, cache, layout, info, shaders, is_ghost, contents)
+        let build = |program: Program, shaders: [&[u8]; 2], contents: [bool; 4]| {
+            let variant =
+                Variant { name: &format!("{program:?}"), shaders, is_ghost: program == Program::Ghost, contents };
+            // SAFETY: the caller's contract.
+            unsafe { pipeline(device, cache, layout, info, variant) }
         };
-        let only =
-            |content: usize| has_color.then(|| build(quick, false, std::array::from_fn(|i| i == content))).transpose();
+        let only = |program: Program| {
+            has_color.then(|| build(program, quick, std::array::from_fn(|i| i == program as usize))).transpose()
+        };
         Ok(Self {
             pipelines: [
-                only(0)?,
-                only(1)?,
-                only(2)?,
-                Some(build(quad, false, [true; 4])?),
-                has_depth.then(|| build(quad, true, [true; 4])).transpose()?,
-                Some(build(mesh, false, [false, true, false, !has_color])?),
-                Some(build(mesh, false, [false, true, false, true])?),
+                only(Program::Table)?,
+                only(Program::Cells)?,
+                only(Program::Bars)?,
+                Some(build(Program::AnyQuad, quad, [true; 4])?),
+                has_depth.then(|| build(Program::Ghost, quad, [true; 4])).transpose()?,
+                Some(build(Program::Mesh, mesh, [false, true, false, !has_color])?),
+                Some(build(Program::AnyMesh, mesh, [false, true, false, true])?),
             ],
             is_multisampled: info.samples != vk::SampleCountFlags::TYPE_1,
             depth_step: info.depth_step(),
@@ -203,9 +206,16 @@ impl Target {
     }
 }
 
-/// A pipeline of either path. A ghost is drawn where the depth test fails. `contents` are the last four switches of
-/// `shaders/switches.glsl`.
-///
+/// What tells one pipeline for a pass from another, on either path.
+pub(super) struct Variant<'a> {
+    pub name: &'a str,
+    pub shaders: [&'a [u8]; 2],
+    /// Whether it draws where the depth test fails.
+    pub is_ghost: bool,
+    /// The last four switches of `shaders/switches.glsl`.
+    pub contents: [bool; 4],
+}
+
 /// # Safety
 /// The handles are of `device`, the shaders suit `layout`, and `info` describes its pass truly.
 pub(super) unsafe fn pipeline(
@@ -213,9 +223,7 @@ pub(super) unsafe fn pipeline(
     cache: vk::PipelineCache,
     layout: vk::PipelineLayout,
     info: &TargetInfo,
-    [vertex, fragment]: [&[u8]; 2],
-    is_ghost: bool,
-    contents: [bool; 4],
+    Variant { name, shaders: [vertex, fragment], is_ghost, contents }: Variant,
 ) -> Result<Owned<vk::Pipeline>> {
     let (TargetInfo { color_formats, attachment, output, .. }, has_depth) =
         (info, info.depth_format != Format::UNDEFINED);
@@ -244,8 +252,9 @@ pub(super) unsafe fn pipeline(
         [blends_linear_light(format), info.samples != vk::SampleCountFlags::TYPE_1, has_depth, info.reversed_z];
     // SAFETY: `build.rs` compiled each shader for its stage, and the rest is the caller's contract.
     unsafe {
-        let vertex = Shader::new(device, vk::ShaderStageFlags::VERTEX, vertex, 0)?;
-        let shaders = [vertex, Shader::new(device, vk::ShaderStageFlags::FRAGMENT, fragment, *attachment as u32)?];
-        Ok(graphics_pipeline(device, cache, layout, pass, &shaders, [target, contents].as_flattened())?)
+        let vertex = Shader::new(device, name, vk::ShaderStageFlags::VERTEX, vertex, 0)?;
+        let shaders =
+            [vertex, Shader::new(device, name, vk::ShaderStageFlags::FRAGMENT, fragment, *attachment as u32)?];
+        Ok(graphics_pipeline(device, name, cache, layout, pass, &shaders, [target, contents].as_flattened())?)
     }
 }

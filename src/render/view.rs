@@ -1,5 +1,7 @@
 //! What preparing a view gives the host.
 
+use std::time::Duration;
+
 use crate::LabelId;
 
 /// One scene through one camera, ready to draw in the frame that it was prepared for, with any number of targets.
@@ -11,6 +13,8 @@ pub struct View {
     pub(super) abandoned: u64,
     /// What the view draws, and what preparing it cost.
     pub stats: Stats,
+    /// The time that preparing it took.
+    pub times: CpuTimes,
     /// Whether some glyphs have stand-ins that another frame would improve on. A host that idles should draw one.
     pub needs_another_frame: bool,
     /// The glyphs that could not take a forced technique. Empty under [`Technique::Auto`](crate::Technique::Auto).
@@ -39,16 +43,41 @@ pub struct Stats {
     pub draws: usize,
     /// Forms of glyphs that had to be built.
     pub forms_built: usize,
+    /// Forms that were evicted to make room.
+    pub forms_evicted: usize,
     /// Bytes written for the GPU. Zero when neither the scene nor the camera has changed.
     pub bytes_uploaded: usize,
     /// The GPU memory that the renderer holds for glyphs, in bytes.
     pub glyph_memory: usize,
+    /// How much of that is taken.
+    pub glyph_memory_used: usize,
 }
 
 impl Stats {
     /// Glyphs drawn, by any technique.
     pub fn glyphs(&self) -> usize {
         self.mesh_glyphs + self.cell_glyphs + self.table_glyphs + self.pen_glyphs
+    }
+}
+
+/// The time taken by each stage of preparing a view. All are zero when neither the scene nor the camera has changed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CpuTimes {
+    /// Finding the labels in view.
+    pub cull: Duration,
+    /// Projecting them, and listing their draws.
+    pub list: Duration,
+    /// Building the forms of glyphs.
+    pub build: Duration,
+    /// Writing for the GPU.
+    pub upload: Duration,
+}
+
+impl CpuTimes {
+    /// Each stage with its name, in order.
+    pub fn named(&self) -> [(&'static str, Duration); 4] {
+        [("cull", self.cull), ("list", self.list), ("build", self.build), ("upload", self.upload)]
     }
 }
 

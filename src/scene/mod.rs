@@ -56,6 +56,29 @@ pub enum Technique {
     Table,
 }
 
+/// Shows how glyphs are drawn, in place of their own colours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DebugView {
+    /// The picture itself.
+    #[default]
+    Off,
+    /// Each glyph in the colour of its technique.
+    Technique,
+    /// A tint of a quarter's opacity for each time that a pixel is shaded for a glyph.
+    Overdraw,
+}
+
+impl DebugView {
+    /// Red.
+    pub const MESH: Color = Color::hex(0xd6_2d_20);
+    /// Green.
+    pub const CELLS: Color = Color::hex(0x00_96_4b);
+    /// Blue.
+    pub const TABLE: Color = Color::hex(0x1e_64_e6);
+    /// Purple, for stroke fonts and halos.
+    pub const OTHER: Color = Color::hex(0x96_46_c8);
+}
+
 /// A label's handle. It is never reused, and means nothing to another scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LabelId {
@@ -104,6 +127,7 @@ pub struct Scene {
     revision: u64,
     fonts: Fonts,
     technique: Technique,
+    debug_view: DebugView,
     /// These three are indexed by slot.
     labels: Vec<Option<Placed>>,
     summaries: Vec<Summary>,
@@ -130,6 +154,7 @@ impl Scene {
             revision: 0,
             fonts: fonts.into(),
             technique: Technique::Auto,
+            debug_view: DebugView::Off,
             labels: Vec::new(),
             summaries: Vec::new(),
             generations: Vec::new(),
@@ -267,6 +292,17 @@ impl Scene {
     pub fn set_technique(&mut self, technique: Technique) {
         self.revision += u64::from(technique != self.technique);
         self.technique = technique;
+    }
+
+    /// The debug view in force.
+    pub fn debug_view(&self) -> DebugView {
+        self.debug_view
+    }
+
+    /// Shows how glyphs are drawn.
+    pub fn set_debug_view(&mut self, view: DebugView) {
+        self.revision += u64::from(view != self.debug_view);
+        self.debug_view = view;
     }
 
     fn check_room(&self, more: usize) -> Result<()> {

@@ -9,7 +9,7 @@ use super::pass::{Framebuffer, Pass};
 use super::{Backdrop, Gpu, Model};
 use crate::ink::Page;
 use crate::vulkan::Owned;
-use crate::{Camera, Frame, InkView, Renderer, Result, Scene, View};
+use crate::{Camera, Frame, GpuTimer, InkView, Renderer, Result, Scene, View};
 
 /// A scene and the camera to see it through.
 pub type Layer<'a> = (&'a Scene, &'a Camera);
@@ -24,8 +24,16 @@ pub struct Report {
     pub pages: Vec<InkView>,
     /// The time taken to prepare and record.
     pub cpu_time: Duration,
-    /// The GPU's time for the latest frame known to have finished, if the device has a clock.
-    pub gpu_time: Option<Duration>,
+    /// The GPU's time for the uploads and for any model, ink and text of the latest frame that is known to have finished.
+    /// Empty if the device has no clock.
+    pub gpu_parts: Vec<(&'static str, Duration)>,
+}
+
+impl Report {
+    /// The sum of those.
+    pub fn gpu_time(&self) -> Option<Duration> {
+        self.gpu_parts.iter().map(|&(_, time)| time).reduce(|sum, time| sum + time)
+    }
 }
 
 /// An image to draw on, and its framebuffer for each pass that has drawn on it.
@@ -46,7 +54,6 @@ struct Slot {
     pool: Owned<vk::CommandPool>,
     commands: vk::CommandBuffer,
     fence: Owned<vk::Fence>,
-    timestamps: Option<Owned<vk::QueryPool>>,
     model: Option<Arc<dyn Model>>,
 }
 
@@ -59,7 +66,7 @@ pub(super) struct Frames {
     slots: Vec<Slot>,
     pub submitted: u64,
     pub finished: u64,
-    pub gpu_time: Option<Duration>,
+    timer: Option<GpuTimer>,
     pub gpu: Gpu,
 }
 
@@ -68,16 +75,17 @@ impl Frames {
 
     /// Frames on images of `format`, which the device must be able to blend on, left in `final_layout`.
     pub fn new(gpu: &Gpu, format: vk::Format, final_layout: vk::ImageLayout) -> Result<Self> {
+        // SAFETY: `gpu` is kept and dropped last, and dropping waits for the queue first.
+        let renderer = unsafe { Renderer::new(gpu.host())? };
         Ok(Self {
-            // SAFETY: `gpu` is kept and dropped last, and dropping waits for the queue first.
-            renderer: unsafe { Renderer::new(gpu.host())? },
+            timer: renderer.timer(gpu.0.timestamp_bits).ok(),
+            renderer,
             passes: [None, None],
             format,
             final_layout,
             slots: (0..Self::IN_FLIGHT).map(|_| Slot::new(gpu)).collect::<Result<_>>()?,
             submitted: 0,
             finished: 0,
-            gpu_time: None,
             gpu: gpu.clone(),
         })
     }
@@ -98,17 +106,14 @@ impl Frames {
             let slot = self.slot(self.finished + 1);
             // SAFETY: the fence was submitted with this frame.
             unsafe { opened.device.wait_for_fences(&[*slot.fence], true, u64::MAX)? };
-            let mut ticks = [0_u64; 2];
-            if let Some(pool) = &slot.timestamps {
-                // SAFETY: the finished frame wrote both queries.
-                unsafe { opened.device.get_query_pool_results(**pool, 0, &mut ticks, vk::QueryResultFlags::TYPE_64)? };
-                let elapsed = ticks[1].wrapping_sub(ticks[0]) & (u64::MAX >> (64 - opened.timestamp_bits));
-                let period = f64::from(opened.device.limits.timestamp_period);
-                self.gpu_time = Some(Duration::from_nanos((elapsed as f64 * period) as u64));
-            }
             self.finished += 1;
         }
-        Ok(())
+        // SAFETY: the fences say so.
+        self.timer.iter_mut().try_for_each(|timer| unsafe { timer.collect(self.finished) })
+    }
+
+    pub fn gpu_parts(&self) -> Vec<(&'static str, Duration)> {
+        self.timer.iter().flat_map(GpuTimer::latest).copied().collect()
     }
 
     /// Submits a frame of whatever `record` records, between the semaphores of `present` if there are any.
@@ -124,7 +129,6 @@ impl Frames {
         let gpu = self.gpu.clone();
         let (device, slot) = (&gpu.0.device, &self.slots[index]);
         let (pool, commands, fence) = (*slot.pool, slot.commands, *slot.fence);
-        let timestamps = slot.timestamps.as_deref().copied();
         let begin = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         let mut submission = vk::SubmitInfo::default().command_buffers(std::slice::from_ref(&commands));
         if let Some(semaphores) = &present {
@@ -138,14 +142,7 @@ impl Frames {
         let result = unsafe {
             device.reset_command_pool(pool, vk::CommandPoolResetFlags::empty())?;
             device.begin_command_buffer(commands, &begin)?;
-            if let Some(pool) = timestamps {
-                device.cmd_reset_query_pool(commands, pool, 0, 2);
-                device.cmd_write_timestamp(commands, vk::PipelineStageFlags::TOP_OF_PIPE, pool, 0);
-            }
             record(self, commands).and_then(|recorded| {
-                if let Some(pool) = timestamps {
-                    device.cmd_write_timestamp(commands, vk::PipelineStageFlags::BOTTOM_OF_PIPE, pool, 1);
-                }
                 device.end_command_buffer(commands)?;
                 device.reset_fences(&[fence])?;
                 device.queue_submit(*gpu.queue(), &[submission], fence)?;
@@ -209,21 +206,32 @@ impl Frames {
             self.submit(present, |this, commands| {
                 let (started, frame) =
                     (Instant::now(), Frame { recording: this.submitted + 1, finished: this.finished });
+                let device = &gpu.0.device;
+                this.timer.iter_mut().try_for_each(|timer| timer.begin(commands, frame))?;
+                let mut end_part =
+                    |name: &'static str| this.timer.iter_mut().for_each(|timer| timer.end_part(commands, name));
                 let prepare = |(scene, camera): &Layer| this.renderer.prepare(commands, frame, scene, camera);
                 let views = layers.iter().map(prepare).collect::<Result<Vec<View>>>()?;
                 let prepare =
                     |(page, camera): &(Page, Camera)| this.renderer.prepare_ink(commands, frame, page, camera);
                 let pages = backdrop.pages.iter().map(prepare).collect::<Result<Vec<InkView>>>()?;
-                gpu.0.device.cmd_begin_render_pass(commands, &begin, vk::SubpassContents::INLINE);
+                end_part("uploads");
+
+                let _region = device.region(commands, "pass");
+                device.cmd_begin_render_pass(commands, &begin, vk::SubpassContents::INLINE);
                 if let Some((model, camera)) = &backdrop.model {
+                    let _region = device.region(commands, "model");
                     model.draw(&gpu, &pass.info, commands, camera)?;
+                    end_part("model");
                 }
-                if let Some(target) = pass.ink_target.get() {
+                if let Some(target) = pass.ink_target.get().filter(|_| !pages.is_empty()) {
                     pages.iter().for_each(|page| this.renderer.draw_ink(commands, target, page));
+                    end_part("ink");
                 }
                 views.iter().for_each(|view| this.renderer.draw(commands, &pass.target, view));
-                gpu.0.device.cmd_end_render_pass(commands);
-                Ok(Report { views, pages, cpu_time: started.elapsed(), gpu_time: this.gpu_time })
+                device.cmd_end_render_pass(commands);
+                end_part("text");
+                Ok(Report { views, pages, cpu_time: started.elapsed(), gpu_parts: this.gpu_parts() })
             })
         }
     }
@@ -239,17 +247,15 @@ impl Slot {
     fn new(gpu: &Gpu) -> Result<Self> {
         let device = &gpu.0.device;
         let pool_info = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.queue_family());
-        let query_info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(2);
         // SAFETY: the descriptions are complete, and refer only to what is made here.
         unsafe {
-            let pool = device.own(device.create_command_pool(&pool_info, None)?);
+            let pool = device.own("frame", device.create_command_pool(&pool_info, None)?);
             let one = vk::CommandBufferAllocateInfo::default().command_pool(*pool).command_buffer_count(1);
-            let timestamps =
-                (gpu.0.timestamp_bits > 0).then(|| device.create_query_pool(&query_info, None)).transpose()?;
+            let commands = device.allocate_command_buffers(&one)?[0];
+            device.name(commands, "frame");
             Ok(Self {
-                timestamps: timestamps.map(|pool| device.own(pool)),
-                commands: device.allocate_command_buffers(&one)?[0],
-                fence: device.own(device.create_fence(&vk::FenceCreateInfo::default(), None)?),
+                commands,
+                fence: device.own("frame", device.create_fence(&vk::FenceCreateInfo::default(), None)?),
                 pool,
                 model: None,
             })

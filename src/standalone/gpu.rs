@@ -16,6 +16,8 @@ pub struct Options {
     pub device: Option<String>,
     /// Turns on the validation layer, with its synchronisation checks, and collects its messages here.
     pub validation: Option<ValidationLog>,
+    /// Loads RenderDoc's layer, so that its in-application API can capture frames.
+    pub renderdoc: bool,
 }
 
 /// A physical device.
@@ -68,12 +70,12 @@ pub(super) type CanPresent<'a> = &'a dyn Fn(vk::PhysicalDevice, u32) -> bool;
 impl Gpu {
     /// The devices, in the order in which they are tried: discrete, integrated, virtual, software.
     pub fn list() -> Result<Vec<DeviceInfo>> {
-        devices(&Instance::new(&[], None)?)
+        devices(&Instance::new(&[], &Options::default())?)
     }
 
     /// Opens a device that needs no display.
     pub fn headless(options: &Options) -> Result<Self> {
-        Self::open(Arc::new(Instance::new(&[], options.validation.as_ref())?), options, None)
+        Self::open(Arc::new(Instance::new(&[], options)?), options, None)
     }
 
     pub(super) fn open(instance: Arc<Instance>, options: &Options, can_present: Option<CanPresent>) -> Result<Self> {
@@ -120,9 +122,12 @@ impl Gpu {
         // SAFETY: the family and the extensions were found above, and `Opened` drops its fields in a safe order.
         unsafe {
             let logical = Logical(raw.create_device(physical, &create, None)?);
+            let (device, queue) =
+                (Device::new(raw, physical, &logical.0, None)?, logical.0.get_device_queue(family, 0));
+            device.name(queue, "queue");
             Ok(Self(Arc::new(Opened {
-                device: Device::new(raw, physical, &logical.0, None)?,
-                queue: Mutex::new(logical.0.get_device_queue(family, 0)),
+                device,
+                queue: Mutex::new(queue),
                 logical,
                 instance: instance.clone(),
                 physical,

@@ -5,9 +5,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ash::{ext, khr, vk};
 
+use super::Options;
 use crate::{Error, Result};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
+const RENDERDOC_LAYER: &CStr = c"VK_LAYER_RENDERDOC_Capture";
 
 /// The warnings and errors of the validation layer. Keep a clone, and read it last: leaks show as the device goes.
 #[derive(Clone, Debug, Default)]
@@ -43,7 +45,8 @@ pub(super) struct Instance {
 }
 
 impl Instance {
-    pub fn new(extensions: &[*const c_char], validation: Option<&ValidationLog>) -> Result<Self> {
+    pub fn new(extensions: &[*const c_char], options: &Options) -> Result<Self> {
+        let validation = options.validation.as_ref();
         let no_driver = |why: String| Error::NoDevice(format!("no Vulkan driver was found ({why})"));
         // SAFETY: loading the system's Vulkan loader runs only its initialisers.
         let entry = unsafe { ash::Entry::load() }.map_err(|error| no_driver(error.to_string()))?;
@@ -53,8 +56,8 @@ impl Instance {
         let (mut extensions, mut layers) = (extensions.to_vec(), Vec::new());
         let application = vk::ApplicationInfo::default().engine_name(c"quadink").api_version(vk::API_VERSION_1_1);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
-        // MoltenVK is listed only for those who ask.
-        if has_extension(&available, khr::portability_enumeration::NAME) {
+        // MoltenVK is listed only for those who ask. RenderDoc refuses an extension that it does not know, such as this.
+        if !options.renderdoc && has_extension(&available, khr::portability_enumeration::NAME) {
             extensions.push(khr::portability_enumeration::NAME.as_ptr());
             info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
         }
@@ -62,8 +65,21 @@ impl Instance {
             .enabled_validation_features(&[vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION]);
         if validation.is_some() {
             layers.push(VALIDATION_LAYER.as_ptr());
-            extensions.extend([ext::debug_utils::NAME, ext::validation_features::NAME].map(CStr::as_ptr));
+            extensions.push(ext::validation_features::NAME.as_ptr());
             info = info.push_next(&mut features);
+        }
+        if validation.is_some() || has_extension(&available, ext::debug_utils::NAME) {
+            extensions.push(ext::debug_utils::NAME.as_ptr());
+        }
+        if options.renderdoc {
+            // SAFETY: this takes no handles.
+            let installed = unsafe { entry.enumerate_instance_layer_properties()? };
+            if !installed.iter().any(|layer| layer.layer_name_as_c_str() == Ok(RENDERDOC_LAYER)) {
+                return Err(Error::NoDevice(
+                    "RenderDoc is not installed: get it from renderdoc.org, or with `apt install renderdoc`".into(),
+                ));
+            }
+            layers.insert(0, RENDERDOC_LAYER.as_ptr());
         }
         let info = info.enabled_extension_names(&extensions).enabled_layer_names(&layers);
         // SAFETY: the description is complete, and its names are static.

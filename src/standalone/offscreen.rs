@@ -39,7 +39,7 @@ impl Offscreen {
         // SAFETY: the attachment is kept until the queue is idle.
         let report = unsafe { self.frames.draw(&mut self.attachment, None, &backdrop.into(), layers)? };
         self.frames.wait_for(self.frames.submitted)?;
-        Ok(Report { gpu_time: self.frames.gpu_time, ..report })
+        Ok(Report { gpu_parts: self.frames.gpu_parts(), ..report })
     }
 
     /// The pixels last drawn, from the top row down, as red, green, blue and straight alpha.
@@ -57,6 +57,7 @@ impl Offscreen {
         // SAFETY: the pass left the image ready to copy from, and the frame is waited for below.
         unsafe {
             self.frames.submit(None, |_, commands| {
+                let _region = device.region(commands, "read back");
                 device.cmd_copy_image_to_buffer(commands, image, layout, buffer.handle(), &[whole]);
                 barrier(&device, commands, Access::COPY_WRITE, Access::HOST_READ);
                 Ok(())

@@ -100,8 +100,11 @@ impl Pass {
             let info =
                 vk::ImageViewCreateInfo::default().image(image).view_type(vk::ImageViewType::TYPE_2D).format(format);
             // SAFETY: each image is of the format given with it.
-            unsafe { device.create_image_view(&info.subresource_range(whole), None) }
-                .map(|view| views.push(device.own(view)))
+            unsafe {
+                device
+                    .create_image_view(&info.subresource_range(whole), None)
+                    .map(|view| views.push(device.own("attachment", view)))
+            }
         };
         add_view(image, color)?;
         if depth != vk::Format::UNDEFINED {
@@ -115,9 +118,13 @@ impl Pass {
         let handles: Vec<vk::ImageView> = views.iter().map(|view| **view).collect();
         let info = vk::FramebufferCreateInfo::default().render_pass(self.info.render_pass).attachments(&handles);
         // SAFETY: the views are those of the pass's attachments, in order.
-        let handle =
-            unsafe { device.create_framebuffer(&info.width(extent.width).height(extent.height).layers(1), None)? };
-        Ok(Framebuffer { handle: device.own(handle), _views: views, _images: images })
+        let handle = unsafe {
+            device.own(
+                "framebuffer",
+                device.create_framebuffer(&info.width(extent.width).height(extent.height).layers(1), None)?,
+            )
+        };
+        Ok(Framebuffer { handle, _views: views, _images: images })
     }
 
     /// For each attachment that the pass may have.
@@ -183,5 +190,5 @@ fn render_pass(
     let info =
         vk::RenderPassCreateInfo::default().attachments(&attachments).subpasses(&subpasses).dependencies(&dependencies);
     // SAFETY: the description is complete.
-    Ok(device.own(unsafe { device.create_render_pass(&info, None)? }))
+    Ok(unsafe { device.own("pass", device.create_render_pass(&info, None)?) })
 }

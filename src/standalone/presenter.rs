@@ -18,6 +18,7 @@ pub struct Presenter<W> {
     window: Arc<W>,
     /// The size of window that the swapchain was made for; `None` once it is out of date.
     fitted: Option<[u32; 2]>,
+    has_vsync: bool,
 }
 
 impl<W: HasDisplayHandle + HasWindowHandle> Presenter<W> {
@@ -26,12 +27,12 @@ impl<W: HasDisplayHandle + HasWindowHandle> Presenter<W> {
         let unusable = |error: HandleError| Error::NoDevice(format!("the window cannot be drawn in: {error}"));
         let display = window.display_handle().map_err(unusable)?.as_raw();
         let extensions = ash_window::enumerate_required_extensions(display)?;
-        let instance = Arc::new(Instance::new(extensions, options.validation.as_ref())?);
+        let instance = Arc::new(Instance::new(extensions, options)?);
         // SAFETY: the window is kept, and dropped after the surface.
         let surface = unsafe { Surface::new(&instance, display, window.window_handle().map_err(unusable)?.as_raw())? };
         let gpu = Gpu::open(instance, options, Some(&|device, family| surface.supports(device, family)))?;
         let frames = Frames::new(&gpu, surface.choose_format(gpu.0.physical)?, vk::ImageLayout::PRESENT_SRC_KHR)?;
-        Ok(Self { swapchain: None, frames, surface, window, fitted: None })
+        Ok(Self { swapchain: None, frames, surface, window, fitted: None, has_vsync: true })
     }
 
     /// The window.
@@ -42,6 +43,11 @@ impl<W: HasDisplayHandle + HasWindowHandle> Presenter<W> {
     /// The device that was chosen.
     pub fn gpu(&self) -> &Gpu {
         &self.frames.gpu
+    }
+
+    /// Whether frames wait for the display, as they do by default. Some displays offer nothing else.
+    pub fn set_vsync(&mut self, has_vsync: bool) {
+        (self.has_vsync, self.fitted) = (has_vsync, None);
     }
 
     /// Call before each frame with the window's size in pixels. Returns the size to draw at, which can differ while the
@@ -56,7 +62,7 @@ impl<W: HasDisplayHandle + HasWindowHandle> Presenter<W> {
             let old = self.swapchain.take();
             let handle = old.as_ref().map_or(vk::SwapchainKHR::null(), |old| old.handle);
             // SAFETY: `old` is the current swapchain, and the format came from the surface.
-            self.swapchain = unsafe { Swapchain::new(&self.surface, &self.frames, size, handle)? };
+            self.swapchain = unsafe { Swapchain::new(&self.surface, &self.frames, size, self.has_vsync, handle)? };
             self.fitted = self.swapchain.as_ref().map(|_| size);
         }
         Ok(self.swapchain.as_ref().map(|swapchain| [swapchain.extent.width, swapchain.extent.height]))

@@ -79,6 +79,7 @@ impl Swapchain {
         surface: &Surface,
         frames: &Frames,
         size: [u32; 2],
+        has_vsync: bool,
         old: vk::SwapchainKHR,
     ) -> Result<Option<Self>> {
         let opened = &frames.gpu.0;
@@ -99,6 +100,11 @@ impl Swapchain {
         let most_images = if able.max_image_count == 0 { u32::MAX } else { able.max_image_count };
         // Opaque is the lowest bit, and so is taken if it is offered.
         let alpha = vk::CompositeAlphaFlagsKHR::from_raw(1 << able.supported_composite_alpha.as_raw().trailing_zeros());
+        // SAFETY: the device supports the surface.
+        let modes =
+            unsafe { surface.functions.get_physical_device_surface_present_modes(opened.physical, surface.handle)? };
+        let unthrottled =
+            [vk::PresentModeKHR::IMMEDIATE, vk::PresentModeKHR::MAILBOX].into_iter().find(|mode| modes.contains(mode));
         let info = vk::SwapchainCreateInfoKHR::default()
             .surface(surface.handle)
             .min_image_count((able.min_image_count + 1).min(most_images))
@@ -109,19 +115,22 @@ impl Swapchain {
             .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
             .pre_transform(able.current_transform)
             .composite_alpha(alpha)
-            .present_mode(vk::PresentModeKHR::FIFO)
+            .present_mode(unthrottled.filter(|_| !has_vsync).unwrap_or(vk::PresentModeKHR::FIFO))
             .clipped(true)
             .old_swapchain(old);
         let functions = khr::swapchain::Device::new(&opened.instance.raw, &opened.device);
         // SAFETY: every choice above is one that the surface offers, and dropping frees the views before the images.
         unsafe {
             let handle = functions.create_swapchain(&info, None)?;
+            opened.device.name(handle, "swapchain");
             let mut swapchain = Self { handle, functions, images: Vec::new(), extent, acquired: Vec::new() };
             for image in swapchain.functions.get_swapchain_images(handle)? {
+                opened.device.name(image, "window");
                 let attachment = Attachment::new(image, extent);
-                swapchain.images.push(SwapchainImage { attachment, drawn: semaphore(&opened.device)? });
+                swapchain.images.push(SwapchainImage { attachment, drawn: semaphore(&opened.device, "drawn")? });
             }
-            swapchain.acquired = (0..Frames::IN_FLIGHT).map(|_| semaphore(&opened.device)).collect::<Result<_>>()?;
+            swapchain.acquired =
+                (0..Frames::IN_FLIGHT).map(|_| semaphore(&opened.device, "acquired")).collect::<Result<_>>()?;
             Ok(Some(swapchain))
         }
     }
@@ -135,7 +144,7 @@ impl Drop for Swapchain {
     }
 }
 
-fn semaphore(device: &Arc<Device>) -> Result<Owned<vk::Semaphore>> {
+fn semaphore(device: &Arc<Device>, name: &str) -> Result<Owned<vk::Semaphore>> {
     // SAFETY: the description is complete.
-    Ok(device.own(unsafe { device.create_semaphore(&vk::SemaphoreCreateInfo::default(), None)? }))
+    Ok(unsafe { device.own(name, device.create_semaphore(&vk::SemaphoreCreateInfo::default(), None)?) })
 }

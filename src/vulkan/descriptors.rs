@@ -15,12 +15,14 @@ pub(crate) struct StorageLayout<const N: usize> {
     pub pipeline: Owned<vk::PipelineLayout>,
     set: Owned<vk::DescriptorSetLayout>,
     images: u32,
+    name: &'static str,
 }
 
 impl<const N: usize> StorageLayout<N> {
     /// `stages` has, for each binding, the shaders that read it. The vertex shader has `constants` bytes of push constants.
     pub fn new(
         device: &Arc<Device>,
+        name: &'static str,
         stages: [vk::ShaderStageFlags; N],
         images: u32,
         constants: usize,
@@ -35,13 +37,19 @@ impl<const N: usize> StorageLayout<N> {
         let set_info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
         // SAFETY: the descriptions are complete, and refer only to what is made here.
         unsafe {
-            let set = device.own(device.create_descriptor_set_layout(&set_info, None)?);
+            let set =
+                device.own(format_args!("{name} set layout"), device.create_descriptor_set_layout(&set_info, None)?);
             let range =
                 [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::VERTEX).size(constants as u32)];
             let info = vk::PipelineLayoutCreateInfo::default()
                 .push_constant_ranges(&range)
                 .set_layouts(std::slice::from_ref(&*set));
-            Ok(Self { pipeline: device.own(device.create_pipeline_layout(&info, None)?), set, images })
+            Ok(Self {
+                pipeline: device.own(format_args!("{name} layout"), device.create_pipeline_layout(&info, None)?),
+                set,
+                images,
+                name,
+            })
         }
     }
 }
@@ -60,9 +68,11 @@ impl<const N: usize> StorageSet<N> {
         let pool_info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
         // SAFETY: the pool is new, and has room for the one set.
         unsafe {
-            let pool = device.own(device.create_descriptor_pool(&pool_info, None)?);
+            let pool =
+                device.own(format_args!("{} pool", layout.name), device.create_descriptor_pool(&pool_info, None)?);
             let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(*pool);
             let handle = device.allocate_descriptor_sets(&info.set_layouts(&[*layout.set]))?[0];
+            device.name(handle, format_args!("{} set", layout.name));
             Ok(Self { handle, _pool: pool })
         }
     }

@@ -1,3 +1,4 @@
+use std::fmt::Display;
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -5,12 +6,16 @@ use ash::vk;
 use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
+use super::debug::{self, DebugUtils};
+
 /// A device that someone else owns, and the allocator to use on it.
 pub(crate) struct Device {
     raw: ash::Device,
     allocator: Arc<Mutex<Allocator>>,
     pub limits: vk::PhysicalDeviceLimits,
     pub is_lavapipe: bool,
+    pub(super) debug: Option<DebugUtils>,
+    pub(super) owns_allocator: bool,
 }
 
 impl Device {
@@ -22,6 +27,7 @@ impl Device {
         raw: &ash::Device,
         allocator: Option<Arc<Mutex<Allocator>>>,
     ) -> gpu_allocator::Result<Arc<Self>> {
+        let owns_allocator = allocator.is_none();
         let allocator = match allocator {
             Some(shared) => shared,
             None => Arc::new(Mutex::new(Allocator::new(&AllocatorCreateDesc {
@@ -38,15 +44,29 @@ impl Device {
         let properties = unsafe { instance.get_physical_device_properties(physical) };
         let is_lavapipe = properties.vendor_id == vk::VendorId::MESA.as_raw() as u32
             && properties.device_type == vk::PhysicalDeviceType::CPU;
-        Ok(Arc::new(Self { raw: raw.clone(), allocator, limits: properties.limits, is_lavapipe }))
+        // SAFETY: as above.
+        let debug = unsafe { debug::load(instance, raw) };
+        Ok(Arc::new(Self {
+            raw: raw.clone(),
+            allocator,
+            limits: properties.limits,
+            is_lavapipe,
+            debug,
+            owns_allocator,
+        }))
     }
 
     pub(super) fn allocator(&self) -> MutexGuard<'_, Allocator> {
         self.allocator.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Takes charge of an object that was just made on this device.
-    pub fn own<T: Destroy>(self: &Arc<Self>, handle: T) -> Owned<T> {
+    /// Takes charge of an object that was just made, and names it.
+    ///
+    /// # Safety
+    /// The object is of this device, and nothing else destroys it.
+    pub unsafe fn own<T: Destroy>(self: &Arc<Self>, name: impl Display, handle: T) -> Owned<T> {
+        // SAFETY: the caller's contract.
+        unsafe { self.name(handle, name) };
         Owned { device: self.clone(), handle }
     }
 }
@@ -59,7 +79,7 @@ impl Deref for Device {
     }
 }
 
-pub(crate) trait Destroy: Copy {
+pub(crate) trait Destroy: vk::Handle + Copy {
     /// # Safety
     /// The object is of `device`, and is no longer in use.
     unsafe fn destroy(self, device: &ash::Device);

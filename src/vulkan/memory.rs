@@ -23,7 +23,13 @@ impl Memory {
     ) -> Result<Self, AllocationError> {
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let description = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
-        Ok(Self { device: device.clone(), allocation: device.allocator().allocate(&description)? })
+        let mut allocator = device.allocator();
+        let allocation = allocator.allocate(&description)?;
+        if device.owns_allocator && allocation.offset() == 0 {
+            // SAFETY: the block is this device's, and the allocator is locked.
+            unsafe { device.name(allocation.memory(), format_args!("{location:?} memory")) };
+        }
+        Ok(Self { device: device.clone(), allocation })
     }
 }
 
@@ -52,7 +58,7 @@ impl Buffer {
         let info = vk::BufferCreateInfo::default().size(size as u64).usage(usage);
         // SAFETY: the buffer is new, and the memory is made to its requirements.
         unsafe {
-            let handle = device.own(device.create_buffer(&info, None)?);
+            let handle = device.own(name, device.create_buffer(&info, None)?);
             let memory = Memory::new(device, name, device.get_buffer_memory_requirements(*handle), location, true)?;
             device.bind_buffer_memory(*handle, memory.allocation.memory(), memory.allocation.offset())?;
             Ok(Self { handle, memory, size })
@@ -104,7 +110,7 @@ impl Image {
             .usage(usage);
         // SAFETY: the image is new, and the memory is made to its requirements.
         unsafe {
-            let handle = device.own(device.create_image(&info, None)?);
+            let handle = device.own(name, device.create_image(&info, None)?);
             let requirements = device.get_image_memory_requirements(*handle);
             let memory = Memory::new(device, name, requirements, MemoryLocation::GpuOnly, false)?;
             device.bind_image_memory(*handle, memory.allocation.memory(), memory.allocation.offset())?;

@@ -3,6 +3,7 @@
 //! An owner destroys its object when dropped, so whoever drops one must know that the GPU has finished with it.
 
 mod barrier;
+mod debug;
 mod descriptors;
 mod device;
 mod graveyard;

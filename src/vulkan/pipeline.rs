@@ -19,6 +19,7 @@ impl Shader {
     /// moved to the location `attachment`.
     pub unsafe fn new(
         device: &Arc<Device>,
+        name: &str,
         stage: vk::ShaderStageFlags,
         spirv: &[u8],
         attachment: u32,
@@ -29,8 +30,10 @@ impl Shader {
             relocate_output(&mut code, attachment);
         }
         // SAFETY: the caller's contract.
-        let module = unsafe { device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&code), None)? };
-        Ok(Self { module: device.own(module), stage })
+        unsafe {
+            let module = device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&code), None)?;
+            Ok(Self { module: device.own(format_args!("{name} {stage:?}"), module), stage })
+        }
     }
 }
 
@@ -72,6 +75,7 @@ pub(crate) struct PassState<'a> {
 /// The handles are of `device`, the shaders suit `layout`, and `pass` describes its subpass truly.
 pub(crate) unsafe fn graphics_pipeline(
     device: &Arc<Device>,
+    name: &str,
     cache: vk::PipelineCache,
     layout: vk::PipelineLayout,
     pass: PassState,
@@ -125,6 +129,7 @@ pub(crate) unsafe fn graphics_pipeline(
         info = info.push_next(&mut rendering);
     }
     // SAFETY: the caller's contract.
-    let pipelines = unsafe { device.create_graphics_pipelines(cache, &[info], None) }.map_err(|(_, error)| error)?;
-    Ok(device.own(pipelines[0]))
+    unsafe {
+        Ok(device.own(name, device.create_graphics_pipelines(cache, &[info], None).map_err(|(_, error)| error)?[0]))
+    }
 }

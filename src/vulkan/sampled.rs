@@ -46,7 +46,11 @@ impl Sampled {
         unsafe {
             let image = Image::new(device, "map", FORMAT, &levels, vk::SampleCountFlags::TYPE_1, usage)?;
             Ok((
-                Self { view: device.own(device.create_image_view(&view.image(image.handle()), None)?), image, levels },
+                Self {
+                    view: device.own("map", device.create_image_view(&view.image(image.handle()), None)?),
+                    image,
+                    levels,
+                },
                 buffer,
             ))
         }

@@ -18,7 +18,10 @@ pub fn device_name() -> String {
 /// Runs `test` under the validation layer, and fails on any message, leaks included.
 pub fn with_gpu<T>(test: impl FnOnce(&Gpu) -> T) -> T {
     let log = ValidationLog::default();
-    let result = test(&Gpu::headless(&Options { device: Some(device_name()), validation: Some(log.clone()) }).unwrap());
+    let result = test(
+        &Gpu::headless(&Options { device: Some(device_name()), validation: Some(log.clone()), renderdoc: false })
+            .unwrap(),
+    );
     assert_eq!(log.messages(), Vec::<String>::new());
     result
 }

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use glam::{DMat3, DVec2};
 use quadink::ink::Material;
-use quadink::{Align, Color, Features, Language, Technique};
+use quadink::{Align, Color, DebugView, Features, Language, Technique};
 
 use crate::dxf::DrawingArgs;
 use crate::font_args::{FontArgs, ListArgs};
+use crate::profiler::ProfileArgs;
 use crate::render_ink::InkArgs;
 use crate::view::{InspectArgs, ViewArgs};
 use crate::window::WindowArgs;
@@ -59,6 +60,17 @@ pub enum Command {
     Bench(BenchArgs),
 }
 
+impl Command {
+    pub fn capture(&self) -> Option<PathBuf> {
+        match self {
+            Self::Demo(DemoArgs { window, .. }) | Self::View(ViewArgs { window, .. }) => window.profile.capture.clone(),
+            Self::Render(args) => args.capture.clone(),
+            Self::Bench(args) => args.profile.capture.clone(),
+            Self::Inspect(_) | Self::Fonts(_) => None,
+        }
+    }
+}
+
 #[derive(Args, PartialEq)]
 pub struct DemoArgs {
     /// The scene to open on [default: specimen]
@@ -67,11 +79,11 @@ pub struct DemoArgs {
     /// The font to show
     #[arg(long, value_name = "FILE_OR_FAMILY")]
     pub font: Option<PathBuf>,
-    #[command(flatten)]
-    pub window: WindowArgs,
     /// Write the scene to a PNG instead of opening a window
     #[arg(short, long, value_name = "OUT.png", conflicts_with = "frames")]
     pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub window: WindowArgs,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -164,6 +176,12 @@ pub struct RenderArgs {
     /// Force one way to draw, and warn of each glyph that could not take it
     #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
     pub technique: TechniqueArg,
+    /// Colour glyphs by their technique, or show overdraw
+    #[arg(long, value_enum, default_value = "off", ignore_case = true)]
+    pub debug_view: DebugViewArg,
+    /// Also write a RenderDoc capture of the frame
+    #[arg(long, value_name = "FILE.rdc")]
+    pub capture: Option<PathBuf>,
     #[command(flatten)]
     pub fonts: FontArgs,
     #[command(flatten)]
@@ -218,6 +236,8 @@ pub struct BenchArgs {
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub profile: ProfileArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -245,6 +265,7 @@ macro_rules! mirror {
 }
 
 mirror!(TechniqueArg, Technique: Auto, Mesh, Cells, Table);
+mirror!(DebugViewArg, DebugView: Off, Technique, Overdraw);
 mirror!(MaterialArg, Material: Paper, Brick, Burlap);
 mirror!(AlignArg, Align: Start, Left, Center, Right, Justify, Distribute);
 

@@ -2,6 +2,7 @@
 
 mod args;
 mod bench;
+mod capture;
 mod demo;
 mod dxf;
 mod files;
@@ -9,7 +10,9 @@ mod font_args;
 mod hud;
 mod look;
 mod orbit;
+mod per_device;
 mod picture;
+mod profiler;
 mod render;
 mod render_ink;
 mod session;
@@ -56,8 +59,9 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     if cli.list_devices {
         return session::list_devices();
     }
-    let session = Session::new(cli.device, cli.validate);
-    match cli.command.unwrap_or(Command::Demo(cli.demo)) {
+    let command = cli.command.unwrap_or(Command::Demo(cli.demo));
+    let session = Session::new(cli.device, cli.validate, command.capture());
+    match command {
         Command::Demo(args) => demo::run(&args, &session),
         Command::Render(args) => match &args.drawing {
             Some(path) => view::render(path, &args, &session),

@@ -28,6 +28,7 @@ pub fn run(args: &RenderArgs, session: &Session) -> Result<()> {
     let look = args.ink.look()?;
     let mut scene = Scene::new(args.fonts.fonts(look.as_ref().map_or_else(Font::bundled, |look| look.font.clone()))?);
     scene.set_technique(args.technique.into());
+    scene.set_debug_view(args.debug_view.into());
     let em = args.size.unwrap_or(if look.is_some() { 160.0 } else { 48.0 });
     let color = args.color.or(look.as_ref().map(|look| look.color)).unwrap_or(Color::BLACK);
     let label = label(args, text, em, color, look.as_ref(), scene.fonts())?;
@@ -56,7 +57,7 @@ pub fn run(args: &RenderArgs, session: &Session) -> Result<()> {
         }
         None => layers.push((&scene, &camera)),
     }
-    let ((png, tiles), device) = session.headless(|gpu| picture::draw(gpu, size, &backdrop, &layers))?;
+    let ((png, tiles), device) = session.picture(|gpu| picture::draw(gpu, size, &backdrop, &layers))?;
     files::write(&args.output, &png)?;
 
     let views = || tiles.iter().flat_map(|tile| &tile.views);

@@ -1,19 +1,29 @@
 //! The device and validation options that every command shares.
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use quadink::standalone::{DeviceInfo, Gpu, Options, ValidationLog};
 
-use crate::say;
+use crate::{capture, say};
 
 pub struct Session {
     pub options: Options,
+    /// Where to write a capture.
+    pub capture: Option<PathBuf>,
 }
 
 impl Session {
-    pub fn new(device: Option<String>, validate: bool) -> Self {
-        Self { options: Options { device, validation: validate.then(ValidationLog::default) } }
+    pub fn new(device: Option<String>, validate: bool, capture: Option<PathBuf>) -> Self {
+        Self {
+            options: Options {
+                device,
+                validation: validate.then(ValidationLog::default),
+                renderdoc: capture.is_some(),
+            },
+            capture,
+        }
     }
 
     /// Runs `work` on a device, then closes that and checks that it went well.
@@ -24,6 +34,13 @@ impl Session {
         };
         self.check_validation()?;
         Ok(result)
+    }
+
+    /// The same for work that draws one picture, which is captured if that was asked for.
+    pub fn picture<T>(&self, work: impl FnOnce(&Gpu) -> Result<T>) -> Result<(T, DeviceInfo)> {
+        self.headless(|gpu| {
+            if self.capture.is_some() { capture::frame(self.capture.as_deref(), || work(gpu)) } else { work(gpu) }
+        })
     }
 
     /// Call once the device is closed, so that leaks count.

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use clap::Args;
 use glam::DVec2;
-use quadink::standalone::{Backdrop, Layer, Presenter, Report};
+use quadink::standalone::{Backdrop, Gpu, Layer, Presenter, Report};
+use quadink::{DebugView, Scene};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{Ime, KeyEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
@@ -16,7 +17,9 @@ use winit::keyboard::{Key, ModifiersState, NamedKey};
 use winit::window::{Window, WindowId};
 
 use crate::orbit::Orbit;
+use crate::profiler::{self, ProfileArgs, ReadOut};
 use crate::session::{Session, note_if_software};
+use crate::{capture, hud, say};
 
 /// A window's first size, in logical pixels.
 pub const WINDOW: [u32; 2] = [1280, 800];
@@ -33,6 +36,14 @@ pub struct WindowArgs {
     /// Redraw continuously, and exit after this many frames
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub frames: Option<u32>,
+    /// Redraw continuously, and not just when something changes. F6 turns this on and off
+    #[arg(long)]
+    continuous: bool,
+    /// Do not wait for the display. F7 turns this on and off
+    #[arg(long)]
+    no_vsync: bool,
+    #[command(flatten)]
+    pub profile: ProfileArgs,
 }
 
 /// What the user did, other than zoom. Points are in the window's pixels. `is_other` is for the right button, or Shift.
@@ -87,6 +98,8 @@ pub trait Shown {
     fn is_moving(&self) -> bool {
         self.is_loading()
     }
+    /// The scene that the debug views apply to.
+    fn subject(&mut self) -> Option<&mut Scene>;
     fn backdrop(&self) -> Backdrop;
     fn layers(&self) -> Vec<Layer<'_>>;
 }
@@ -97,6 +110,18 @@ struct App<'a, S> {
     presenter: Option<Presenter<Window>>,
     last_frame: Option<Report>,
     frames_left: Option<u32>,
+    /// How many have been shown.
+    frames: u32,
+    is_continuous: bool,
+    has_vsync: bool,
+    profile: ProfileArgs,
+    /// Whether RenderDoc is in the window's device.
+    can_capture: bool,
+    wants_capture: bool,
+    capture_device: Option<Gpu>,
+    read_out: ReadOut,
+    shows_read_out: bool,
+    debug_view: DebugView,
     settling: u32,
     cursor: DVec2,
     /// The button that is down, and where it was pressed.
@@ -106,6 +131,17 @@ struct App<'a, S> {
     outcome: Result<()>,
 }
 
+/// `None` if there is no display.
+pub fn display(session: &Session) -> Option<EventLoop<()>> {
+    let mut builder = EventLoop::builder();
+    // RenderDoc cannot present on Wayland, but such a desktop has an X server too.
+    #[cfg(all(unix, not(any(target_vendor = "apple", target_os = "android"))))]
+    if (session.capture.is_some() || capture::is_loaded()) && std::env::var_os("DISPLAY").is_some() {
+        winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
+    }
+    builder.build().ok()
+}
+
 pub fn run(events: EventLoop<()>, shown: impl Shown, args: &WindowArgs, session: &Session) -> Result<()> {
     let mut app = App {
         shown,
@@ -113,6 +149,16 @@ pub fn run(events: EventLoop<()>, shown: impl Shown, args: &WindowArgs, session:
         presenter: None,
         last_frame: None,
         frames_left: args.frames,
+        frames: 0,
+        is_continuous: args.continuous,
+        has_vsync: !args.no_vsync,
+        profile: args.profile.clone(),
+        can_capture: false,
+        wants_capture: false,
+        capture_device: None,
+        read_out: ReadOut::new(),
+        shows_read_out: false,
+        debug_view: DebugView::Off,
         settling: SETTLING_FRAMES,
         cursor: DVec2::ZERO,
         held: None,
@@ -121,7 +167,8 @@ pub fn run(events: EventLoop<()>, shown: impl Shown, args: &WindowArgs, session:
         outcome: Ok(()),
     };
     events.run_app(&mut app)?;
-    drop(app.shown);
+    drop((app.shown, app.capture_device));
+    app.profile.warn_if_missed();
     app.outcome.and_then(|()| session.check_validation())
 }
 
@@ -133,19 +180,45 @@ impl<S: Shown> App<'_, S> {
         window.set_ime_allowed(true);
         let presenter = self.presenter.insert(Presenter::new(Arc::new(window), &self.session.options)?);
         note_if_software(presenter.gpu().info());
+        presenter.set_vsync(self.has_vsync);
         presenter.window().request_redraw();
+        self.can_capture = capture::is_loaded();
         Ok(())
     }
 
     fn redraw(&mut self, events: &ActiveEventLoop) -> Result<()> {
         let Some(presenter) = self.presenter.as_mut().filter(|_| !events.exiting()) else { return Ok(()) };
         let Some(size) = presenter.fit(presenter.window().inner_size().into())? else { return Ok(()) };
-        self.shown.update(size, presenter.window().scale_factor(), self.last_frame.as_ref())?;
+        let density = presenter.window().scale_factor();
+        self.shown.update(size, density, self.last_frame.as_ref())?;
+        self.shown.subject().into_iter().for_each(|scene| scene.set_debug_view(self.debug_view));
+        let report = self.last_frame.as_ref().filter(|_| self.shows_read_out);
+        let panel =
+            report.map(|report| self.read_out.compose(self.shown.orbit().extent() / density, report)).transpose()?;
+        let (mut layers, camera, is_counted) =
+            (self.shown.layers(), hud::camera(size, density), !self.shown.is_loading());
+        layers.extend(panel.as_ref().map(|scene| (scene, &camera)));
+
+        let last = self.read_out.last().filter(|_| self.frames > SETTLING_FRAMES);
+        let mut file = is_counted.then(|| self.profile.take_if_due(self.frames + 1, last)).flatten();
+        let wants_capture = std::mem::take(&mut self.wants_capture);
+        if wants_capture && !self.can_capture {
+            let captured =
+                profiler::capture_offscreen(&self.shown, size, &self.session.options, &mut self.capture_device);
+            captured.unwrap_or_else(|error| say(format!("warning: cannot capture: {error:#}")));
+        } else if wants_capture && self.session.capture.is_some() {
+            file = file.or_else(|| Some(capture::unused_name()));
+        }
         presenter.window().pre_present_notify();
-        if let Some(report) = presenter.draw(self.shown.backdrop(), &self.shown.layers())? {
+        let mut draw = || Ok(presenter.draw(self.shown.backdrop(), &layers)?);
+        let is_captured = file.is_some() || (wants_capture && self.can_capture);
+        if let Some(report) = if is_captured { capture::frame(file.as_deref(), draw)? } else { draw()? } {
+            self.read_out.add(&report);
             self.last_frame = Some(report);
-            self.settling = if self.shown.is_moving() { SETTLING_FRAMES } else { self.settling.saturating_sub(1) };
-            self.frames_left = self.frames_left.map(|left| left - u32::from(!self.shown.is_loading()));
+            let is_moving = self.shown.is_moving() || self.is_continuous || self.profile.is_counting();
+            self.settling = if is_moving { SETTLING_FRAMES } else { self.settling.saturating_sub(1) };
+            self.frames += u32::from(is_counted);
+            self.frames_left = self.frames_left.map(|left| left - u32::from(is_counted));
         }
         match self.frames_left {
             Some(0) => events.exit(),
@@ -229,6 +302,9 @@ impl<S: Shown> App<'_, S> {
         let (middle, is_other) = (self.shown.orbit().extent() / 2.0, self.modifiers.shift_key());
         let text = key.text.as_deref().unwrap_or_default().replace(char::is_control, "");
         let input = match &key.logical_key {
+            Key::Named(key @ (NamedKey::F4 | NamedKey::F5 | NamedKey::F6 | NamedKey::F7 | NamedKey::F12)) => {
+                return Ok(self.profile_key(*key));
+            }
             Key::Named(NamedKey::PageUp) => return self.zoom(middle, ZOOM_PER_NOTCH),
             Key::Named(NamedKey::PageDown) => return self.zoom(middle, 1.0 / ZOOM_PER_NOTCH),
             Key::Named(NamedKey::ArrowLeft) => Input::Arrow { drag: DVec2::X * STEP, is_other },
@@ -241,6 +317,22 @@ impl<S: Shown> App<'_, S> {
             _ => return Ok(Outcome::Unchanged),
         };
         self.shown.handle(input)
+    }
+
+    fn profile_key(&mut self, key: NamedKey) -> Outcome {
+        match (key, self.debug_view) {
+            (NamedKey::F4, _) => self.shows_read_out ^= true,
+            (NamedKey::F5, DebugView::Off) => self.debug_view = DebugView::Technique,
+            (NamedKey::F5, DebugView::Technique) => self.debug_view = DebugView::Overdraw,
+            (NamedKey::F5, DebugView::Overdraw) => self.debug_view = DebugView::Off,
+            (NamedKey::F6, _) => self.is_continuous ^= true,
+            (NamedKey::F7, _) => {
+                self.has_vsync ^= true;
+                self.presenter.iter_mut().for_each(|presenter| presenter.set_vsync(self.has_vsync));
+            }
+            _ => self.wants_capture = true,
+        }
+        Outcome::Changed
     }
 
     fn exit_on_error(&mut self, result: Result<()>, events: &ActiveEventLoop) {

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::records::{Constants, ToClip};
 use super::slot;
-use super::target::{self, Program, spirv};
+use super::target::{self, Program, Variant, spirv};
 use super::{Frame, Output, Renderer, TargetInfo, window_of};
 use crate::ink::{Drawn, Page, Texture, noise_table};
 use crate::scene::Lens;
@@ -69,9 +69,9 @@ impl InkState {
         let smooth = vk::SamplerCreateInfo::default().mag_filter(vk::Filter::LINEAR).min_filter(vk::Filter::LINEAR);
         let smooth = smooth.mipmap_mode(vk::SamplerMipmapMode::LINEAR).max_lod(vk::LOD_CLAMP_NONE);
         Ok(Self {
-            layout: StorageLayout::new(device, [both, both, Stage::VERTEX], 3, size_of::<Constants>())?,
+            layout: StorageLayout::new(device, "ink", [both, both, Stage::VERTEX], 3, size_of::<Constants>())?,
             // SAFETY: the description is complete.
-            sampler: device.own(unsafe { device.create_sampler(&smooth, None)? }),
+            sampler: unsafe { device.own("maps", device.create_sampler(&smooth, None)?) },
             textures: FxHashMap::default(),
             retired: Graveyard::new(),
         })
@@ -106,7 +106,10 @@ impl InkState {
             let staged = sources.iter().map(|source| Sampled::stage(device, source.size, &source.texels));
             let (images, staging): (Vec<Sampled>, Vec<Buffer>) = staged.collect::<Result<_>>()?;
             // SAFETY: the caller's contract; the buffers are kept until the frame has finished.
-            images.iter().zip(&staging).for_each(|(image, buffer)| unsafe { image.upload(device, commands, buffer) });
+            unsafe {
+                let _region = device.region(commands, "upload maps");
+                images.iter().zip(&staging).for_each(|(image, buffer)| image.upload(device, commands, buffer));
+            }
             self.retired.bury(frame, Box::new(staging));
             self.textures.insert(key, Textures { images, uploaded: frame, last_used: frame });
         }
@@ -127,21 +130,18 @@ impl Renderer {
         if info.output != Output::Color {
             return Err(Error::Invalid("the ink path draws only colour".into()));
         }
-        // SAFETY: the caller's contract.
-        let build = |shaders: [&[u8]; 2]| unsafe {
-            target::pipeline(
-                &self.device,
-                self.pipeline_cache,
-                *self.ink.layout.pipeline,
-                info,
-                shaders,
-                false,
-                [false; 4],
-            )
+        let build = |name: &str, shaders: [&[u8]; 2]| {
+            let variant = Variant { name, shaders, is_ghost: false, contents: [false; 4] };
+            // SAFETY: the caller's contract.
+            unsafe { target::pipeline(&self.device, self.pipeline_cache, *self.ink.layout.pipeline, info, variant) }
         };
         let [vertex, shadow, lit, unlit] = SHEET_SHADERS;
-        let sheet = [build([vertex, shadow])?, build([vertex, lit])?, build([vertex, unlit])?];
-        Ok(InkTarget { sheet, ink: build(INK_SHADERS)?, depth_step: info.depth_step() })
+        let sheet = [
+            build("shadow", [vertex, shadow])?,
+            build("surface", [vertex, lit])?,
+            build("unlit surface", [vertex, unlit])?,
+        ];
+        Ok(InkTarget { sheet, ink: build("ink", INK_SHADERS)?, depth_step: info.depth_step() })
     }
 
     /// Works out what `camera` sees of `page`, and records the upload of any maps and letters that are new. Of the camera,
@@ -213,6 +213,7 @@ impl Renderer {
             [(view.has_shadow, shadow, 1), (view.drawn == Drawn::Lit, lit, 0), (view.drawn == Drawn::Unlit, unlit, 0)];
         // SAFETY: the caller's contract; every draw is within the buffers that were bound for the view.
         unsafe {
+            let _region = device.region(commands, "ink");
             slot::set_state(
                 device,
                 commands,
@@ -224,9 +225,11 @@ impl Renderer {
             );
             device.cmd_bind_index_buffer(commands, self.quad_indices.handle(), 0, vk::IndexType::UINT16);
             for (_, pipeline, instance) in sheets.into_iter().filter(|&(is_drawn, ..)| is_drawn) {
+                let _region = device.region(commands, if instance == 1 { "shadow" } else { "surface" });
                 device.cmd_bind_pipeline(commands, graphics, **pipeline);
                 device.cmd_draw_indexed(commands, 6, 1, 0, 0, instance);
             }
+            let _region = device.region(commands, "letters");
             device.cmd_bind_pipeline(commands, graphics, *target.ink);
             slot::draw_quads(device, commands, Program::AnyQuad, &(0..view.marks));
         }

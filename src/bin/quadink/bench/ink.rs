@@ -1,11 +1,11 @@
 //! The ink scene on brick, orbiting. Each frame is drawn three ways in turn, so that their times can be compared.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
+use quadink::Color;
 use quadink::ink::{Drawn, Maps, Material, Page};
 use quadink::standalone::{Backdrop, Offscreen};
-use quadink::{Color, Stats};
 
 use super::{SIZE, Sample, WARM_UP, print, summary};
 use crate::args::BenchArgs;
@@ -22,24 +22,18 @@ pub fn run(args: &BenchArgs, session: &Session) -> Result<()> {
 
     let ((samples, marks), device) = session.headless(|gpu| {
         let (mut canvas, mut samples, mut marks) = (Offscreen::new(gpu, SIZE)?, [(); 3].map(|()| Vec::new()), 0);
+        let mut profile = args.profile.clone();
         for frame in -WARM_UP..args.frames as i32 {
             let mut orbit = look.home().tilted(0.3 + 0.25 * (0.16 * f64::from(frame)).sin(), 0.01 * f64::from(frame));
             orbit.size = SIZE;
             for (page, samples) in [&inked, &bare, &plain].into_iter().zip(&mut samples) {
-                let started = Instant::now();
-                let report = canvas
-                    .draw(Backdrop { pages: vec![(page.clone(), orbit.camera())], ..Color::BLACK.into() }, &[])?;
-                let (cpu, gpu) = (report.cpu_time, report.gpu_time);
-                samples.push(Sample {
-                    frame: started.elapsed(),
-                    update: Duration::ZERO,
-                    cpu,
-                    gpu,
-                    stats: Stats::default(),
-                });
-                marks = marks.max(report.pages[0].marks);
+                let backdrop = Backdrop { pages: vec![(page.clone(), orbit.camera())], ..Color::BLACK.into() };
+                let sample = Sample::of(Instant::now(), samples, &mut profile, || canvas.draw(backdrop.clone(), &[]))?;
+                marks = marks.max(sample.report.pages[0].marks);
+                samples.push(sample);
             }
         }
+        profile.warn_if_missed();
         Ok((samples, marks))
     })?;
     note_if_software(&device);

@@ -1,7 +1,7 @@
 //! The CAD scenes: labels to hover over and select, on a part and on a site plan.
 
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, sync_channel};
-use std::sync::{Arc, OnceLock};
 
 use ash::vk;
 use glam::DVec2;
@@ -11,6 +11,7 @@ use quadink::{Camera, Color, Fonts, Label, LabelId, LaidOut, Result, Scene, Targ
 use super::dimensions;
 use super::part::Part;
 use crate::orbit::Orbit;
+use crate::per_device::PerDevice;
 use crate::site_plan::{CENTER, SitePlan};
 
 const SITE_LABELS: usize = 1_000_000;
@@ -22,27 +23,21 @@ const SELECTED: Color = Color::hex(0xff_d8_4d);
 pub struct Drawing {
     pub scene: Scene,
     pub home: Orbit,
-    part: Option<Arc<Lazy>>,
+    part: Option<Arc<PerDevice<Part>>>,
     loading: Option<Receiver<Result<Vec<LaidOut>>>>,
     hovered: Option<LabelId>,
     /// With the mask that it had before.
     selected: Option<(LabelId, Option<Color>)>,
 }
 
-/// The part's pipeline, once the pass is known. The device is kept so that it goes last.
-#[derive(Default)]
-struct Lazy(OnceLock<(Part, Gpu)>);
-
-// SAFETY: the demo has one device and one pass with depth, so the pipeline suits every call, and `self` keeps it.
-unsafe impl Model for Lazy {
+// SAFETY: each of the demo's devices has one pass with depth, so its pipeline suits every call, and `self` keeps it.
+unsafe impl Model for PerDevice<Part> {
     unsafe fn draw(&self, gpu: &Gpu, pass: &TargetInfo, commands: vk::CommandBuffer, camera: &Camera) -> Result<()> {
         let extent = vk::Extent2D { width: camera.viewport.width, height: camera.viewport.height };
         // SAFETY: the caller's contract.
         unsafe {
-            if self.0.get().is_none() {
-                let _ = self.0.set((Part::new(&gpu.host().device, pass.render_pass, pass.samples)?, gpu.clone()));
-            }
-            self.0.get().inspect(|(part, _)| part.draw(commands, extent, camera.viewport_from_world()));
+            let part = self.get(gpu, || Ok(Part::new(&gpu.host(), pass.render_pass, pass.samples)?))?;
+            part.draw(commands, extent, camera.viewport_from_world());
         }
         Ok(())
     }
@@ -59,7 +54,7 @@ impl Drawing {
         for label in dimensions::labels()? {
             drawing.scene.add(label)?;
         }
-        Ok(Self { part: Some(Arc::default()), ..drawing })
+        Ok(Self { part: Some(Arc::new(PerDevice::new())), ..drawing })
     }
 
     /// The labels are laid out on another thread, and appear as they come.

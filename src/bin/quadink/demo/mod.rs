@@ -21,7 +21,6 @@ mod part;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use winit::event_loop::EventLoop;
 
 use crate::args::DemoArgs;
 use crate::session::{Session, note_if_software};
@@ -36,10 +35,10 @@ pub fn run(args: &DemoArgs, session: &Session) -> Result<()> {
         files::check_png_name(path)?;
         return snapshot(demo, path, session);
     }
-    match EventLoop::new() {
-        Ok(events) => window::run(events, demo, &args.window, session),
-        Err(_) if args.window.frames.is_some() => bail!("there is no display to present frames on"),
-        Err(_) => {
+    match window::display(session) {
+        Some(events) => window::run(events, demo, &args.window, session),
+        None if args.window.frames.is_some() => bail!("there is no display to present frames on"),
+        None => {
             let path = PathBuf::from(format!("quadink-{scene:?}.png").to_lowercase());
             snapshot(demo, &path, session)?;
             say(format!("there is no display, so the scene was written to {}", path.display()));
@@ -54,7 +53,7 @@ fn snapshot(mut demo: Demo, path: &Path, session: &Session) -> Result<()> {
     demo.shows_help = false;
     demo.finish_loading()?;
     demo.update(size, DENSITY, None)?;
-    let ((png, _), device) = session.headless(move |gpu| picture::draw(gpu, size, &demo.backdrop(), &demo.layers()))?;
+    let ((png, _), device) = session.picture(move |gpu| picture::draw(gpu, size, &demo.backdrop(), &demo.layers()))?;
     files::write(path, &png)?;
     note_if_software(&device);
     Ok(())

@@ -341,6 +341,10 @@ impl Shown for Demo {
         self.drawing.as_ref().is_some_and(Drawing::is_loading) || self.inked.as_ref().is_some_and(Inked::is_moving)
     }
 
+    fn subject(&mut self) -> Option<&mut Scene> {
+        Some(self.drawing.as_mut().map_or(&mut self.subject, |drawing| &mut drawing.scene))
+    }
+
     fn backdrop(&self) -> Backdrop {
         let pages = self.inked.as_ref().map(|inked| inked.pages(&self.cameras[0])).unwrap_or_default();
         Backdrop {

@@ -1,7 +1,5 @@
 //! Draws a drawing's lines and solids under its text, as any host would: with a pipeline and a buffer of its own.
 
-use std::sync::OnceLock;
-
 use ash::vk;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Vec2, Vec4Swizzles};
@@ -9,6 +7,7 @@ use quadink::standalone::{Gpu, Model};
 use quadink::{Camera, Color, Result, TargetInfo};
 
 use crate::dxf::Drawing;
+use crate::per_device::PerDevice;
 use crate::pipeline::Pipeline;
 
 const SHADERS: [&[u8]; 2] = [
@@ -28,17 +27,15 @@ pub struct Linework {
     /// Points are measured from here, so that they keep their precision far from the origin.
     center: DVec2,
     pieces: Vec<Piece>,
-    uploaded: OnceLock<Uploaded>,
+    uploaded: PerDevice<Uploaded>,
 }
 
-/// The device is kept so that it goes last.
 struct Uploaded {
     pipeline: Pipeline,
     buffer: vk::Buffer,
     memory: vk::DeviceMemory,
     pool: vk::DescriptorPool,
     set: vk::DescriptorSet,
-    _gpu: Gpu,
 }
 
 impl Linework {
@@ -48,7 +45,7 @@ impl Linework {
             points: piece.points.map(|point| (point - center).as_vec2()),
             color: Color::with_alpha(piece.color, u8::from(piece.is_filled)).to_array(),
         });
-        Self { center, pieces: pieces.collect(), uploaded: OnceLock::new() }
+        Self { center, pieces: pieces.collect(), uploaded: PerDevice::new() }
     }
 
     /// # Safety
@@ -59,10 +56,16 @@ impl Linework {
         let device = &host.device;
         // SAFETY: the caller's contract. Each object is put in `made` at once, and the memory is made to the buffer's needs.
         unsafe {
-            let pipeline =
-                Pipeline::new(device, pass.render_pass, pass.samples, SHADERS, vk::PrimitiveTopology::TRIANGLE_LIST)?;
+            let pipeline = Pipeline::new(
+                &host,
+                "linework",
+                pass.render_pass,
+                pass.samples,
+                SHADERS,
+                vk::PrimitiveTopology::TRIANGLE_LIST,
+            )?;
             let (buffer, memory, pool, set) = Default::default();
-            let mut made = Uploaded { pipeline, buffer, memory, pool, set, _gpu: gpu.clone() };
+            let mut made = Uploaded { pipeline, buffer, memory, pool, set };
             made.buffer = device.create_buffer(
                 &vk::BufferCreateInfo::default().size(bytes.len() as u64).usage(vk::BufferUsageFlags::STORAGE_BUFFER),
                 None,
@@ -91,6 +94,10 @@ impl Linework {
             )?;
             let one = vk::DescriptorSetAllocateInfo::default().descriptor_pool(made.pool);
             made.set = device.allocate_descriptor_sets(&one.set_layouts(&[made.pipeline.set_layout]))?[0];
+            made.pipeline.name(made.buffer);
+            made.pipeline.name(made.memory);
+            made.pipeline.name(made.pool);
+            made.pipeline.name(made.set);
             let whole = [vk::DescriptorBufferInfo::default().buffer(made.buffer).range(vk::WHOLE_SIZE)];
             device.update_descriptor_sets(
                 &[vk::WriteDescriptorSet::default().dst_set(made.set).descriptor_type(storage).buffer_info(&whole)],
@@ -101,18 +108,18 @@ impl Linework {
     }
 }
 
-// SAFETY: the command has one device and one flat pass, so the pipeline suits every call, and `self` keeps all that it uses.
+// SAFETY: each of the command's devices has one flat pass, so its pipeline suits every call, and `self` keeps all that it uses.
 unsafe impl Model for Linework {
     fn is_flat(&self) -> bool {
         true
     }
 
     unsafe fn draw(&self, gpu: &Gpu, pass: &TargetInfo, commands: vk::CommandBuffer, camera: &Camera) -> Result<()> {
-        if self.uploaded.get().is_none() && !self.pieces.is_empty() {
-            // SAFETY: the caller's contract.
-            let _ = self.uploaded.set(unsafe { self.upload(gpu, pass)? });
+        if self.pieces.is_empty() {
+            return Ok(());
         }
-        let Some(Uploaded { pipeline, set, .. }) = self.uploaded.get() else { return Ok(()) };
+        // SAFETY: the caller's contract.
+        let Uploaded { pipeline, set, .. } = &*self.uploaded.get(gpu, || unsafe { self.upload(gpu, pass) })?;
         let (matrix, extent) = (
             camera.viewport_from_world(),
             vk::Extent2D { width: camera.viewport.width, height: camera.viewport.height },

@@ -13,7 +13,6 @@ use glam::{DMat3, DVec2};
 use quadink::kurbo::{Affine, Shape as _};
 use quadink::standalone::Backdrop;
 use quadink::{Bounds, Camera, Color, Width};
-use winit::event_loop::EventLoop;
 
 use crate::args::RenderArgs;
 use crate::dxf::{Drawing, DrawingArgs, Progress};
@@ -44,14 +43,14 @@ pub struct ViewArgs {
     #[arg(long)]
     light: bool,
     #[command(flatten)]
-    window: WindowArgs,
+    pub window: WindowArgs,
     #[command(flatten)]
     file: InspectArgs,
 }
 
 pub fn view(args: ViewArgs, session: &Session) -> Result<()> {
-    let events = EventLoop::new()
-        .map_err(|_| anyhow::anyhow!("there is no display; `quadink render` writes a drawing to a PNG"))?;
+    let events = window::display(session)
+        .ok_or(anyhow::anyhow!("there is no display; `quadink render` writes a drawing to a PNG"))?;
     window::run(events, Viewer::new(args.file.drawing, args.file.fonts, args.light), &args.window, session)
 }
 
@@ -90,7 +89,9 @@ fn subject(extents: Bounds) -> DVec2 {
 pub fn render(path: &Path, args: &RenderArgs, session: &Session) -> Result<()> {
     let is_svg = files::is_svg_name(&args.output)?;
     args.canvas.filter(|_| !is_svg).map(picture::check_size).transpose()?;
-    let drawing = Drawing::load(path, &args.drawing_fonts, args.background, &Progress::default())?;
+    let mut drawing = Drawing::load(path, &args.drawing_fonts, args.background, &Progress::default())?;
+    drawing.scene.set_technique(args.technique.into());
+    drawing.scene.set_debug_view(args.debug_view.into());
     let (center, subject) = (drawing.extents.center(), subject(drawing.extents));
     let size = args.canvas.unwrap_or((subject / subject.max_element() * LONGER_SIDE).round().as_uvec2().into());
     let canvas = DVec2::from(size.map(f64::from));
@@ -113,7 +114,7 @@ pub fn render(path: &Path, args: &RenderArgs, session: &Session) -> Result<()> {
             Backdrop { model: Some((Arc::new(Linework::new(&drawing)), camera.clone())), ..args.background.into() };
         let layers = [(&drawing.scene, &camera)];
         // The lines keep the device open, so the closure takes them and drops them.
-        let ((png, _), device) = session.headless(move |gpu| picture::draw(gpu, size, &backdrop, &layers))?;
+        let ((png, _), device) = session.picture(move |gpu| picture::draw(gpu, size, &backdrop, &layers))?;
         note_if_software(&device);
         png
     };

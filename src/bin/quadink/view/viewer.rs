@@ -219,6 +219,10 @@ impl Shown for Viewer {
         self.loading.is_some()
     }
 
+    fn subject(&mut self) -> Option<&mut Scene> {
+        self.shown.as_mut().map(|(drawing, _)| &mut drawing.scene)
+    }
+
     fn backdrop(&self) -> Backdrop {
         Backdrop {
             model: self.shown.as_ref().map(|(_, lines)| (lines.clone(), self.cameras[0].clone())),
