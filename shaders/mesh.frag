@@ -1,11 +1,11 @@
 #version 450
-// A glyph from its Loop-Blinn mesh. The edge is where u² = v, and a straight one has u = 0.
+// A glyph from its Loop-Blinn mesh. The edge is where u^2 = v, and a straight one has u = 0.
 
 #include "footprint.glsl"
 #include "edges.glsl"
 #include "output.glsl"
 
-// 1 where ink has u² < v, -1 where it has u² > v, 0 in the interior and 2 at a corner.
+// 1 where ink has u^2 < v, -1 where it has u^2 > v, 0 in the interior and 2 at a corner.
 layout(location = 4) flat in float v_sign;
 
 void main() {

@@ -111,3 +111,10 @@ fn debug_views_colour_by_technique_and_count_overdraw() {
         assert_eq!((bare, row(DebugView::Overdraw).map(|pixel| pixel[3])), ([0; 4], [64, 0, 64, 112, 64]));
     });
 }
+
+#[test]
+fn shaders_are_ascii_since_other_text_reaches_a_capture_garbled() {
+    for path in Path::new("shaders").read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        assert!(std::fs::read(&path).unwrap().is_ascii(), "{path:?}");
+    }
+}

@@ -14,7 +14,8 @@ assert status.OK(), status.Message()
 
 def work(actions, regions):
     for action in actions:
-        if action.flags & (rd.ActionFlags.Drawcall | rd.ActionFlags.Copy | rd.ActionFlags.BeginPass):
+        is_work = action.flags & (rd.ActionFlags.Drawcall | rd.ActionFlags.Copy | rd.ActionFlags.BeginPass)
+        if is_work and not action.flags & rd.ActionFlags.CommandBufferBoundary:
             sources = []
             if action.flags & rd.ActionFlags.Drawcall:
                 replay.SetFrameEvent(action.eventId, False)
@@ -25,7 +26,7 @@ def work(actions, regions):
         yield from work(action.children, regions + [action.customName])
 
 
-resources = [{"kind": str(each.type).split(".")[1], "name": each.name} for each in replay.GetResources()]
+resources = [{"kind": rd.ResourceType(each.type).name, "name": each.name} for each in replay.GetResources()]
 print(json.dumps({"work": list(work(replay.GetRootActions(), [])), "resources": resources}))
 replay.Shutdown()
 capture.Shutdown()

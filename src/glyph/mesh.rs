@@ -53,7 +53,7 @@ pub(crate) struct MeshVertex {
 
 pub(super) fn build(outline: &Outline) -> Option<Built> {
     let triangles = triangulate(outline)?;
-    let mut words = cells::build(outline, Form::MESH_CELLS);
+    let mut words = cells::build(outline, Form::MESH_CELLS, false);
     words.resize(words.len().next_multiple_of(4), 0);
     let cells_per_em = FormHeader::of(&words).squares_per_em.as_dvec2();
     let mut offsets = FxHashMap::<[u32; 4], u32>::default();

@@ -35,6 +35,10 @@ pub(crate) enum Form {
     Cells {
         per_em: u16,
     },
+    /// The same in fewer, larger cells: just as exact, far quicker to build, and slower to draw.
+    Draft {
+        per_em: u16,
+    },
     /// A summed-area table of `per_em` texels an em.
     Table {
         per_em: u16,
@@ -68,7 +72,8 @@ impl Form {
                 Some(Built { words: pen::build(source.center_lines(glyph)?, f64::from(reach).exp2()), index_count: 0 })
             }
             Self::Mesh => mesh::build(&outline()),
-            Self::Cells { per_em } => Some(Built { words: cells::build(&outline(), per_em), index_count: 0 }),
+            Self::Cells { per_em } => Some(Built { words: cells::build(&outline(), per_em, false), index_count: 0 }),
+            Self::Draft { per_em } => Some(Built { words: cells::build(&outline(), per_em, true), index_count: 0 }),
             Self::Table { per_em } => Some(Built { words: table::build(&outline(), per_em)?, index_count: 0 }),
             Self::Strokes => Some(Built { words: strokes::build(&outline()), index_count: 0 }),
             Self::Distance { per_em, reach } => {

@@ -18,6 +18,9 @@ const FIRST_CAPACITY: u32 = (1 << 20) / (4 * BLOCK as u32);
 /// The runs of edited labels are never asked for again, so idle runs are swept once there are this many.
 const FEWEST_RUNS_TO_SWEEP: usize = 1 << 15;
 
+/// Of the forms that a draft can stand in for, a frame builds this many. A flood of new glyphs then costs no long frame.
+const REFINEMENTS_PER_FRAME: usize = 256;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct FormKey {
     source: u64,
@@ -49,8 +52,10 @@ pub(super) enum Status {
     Refused,
     /// Asked for, but not built yet.
     Requested,
-    /// Not to be had in this frame, for want of time or room.
+    /// Not to be had in this frame, for want of room or because of the host's limit.
     Deferred,
+    /// Left for a later frame, as a draft will do meanwhile.
+    Postponed,
 }
 
 /// A run's glyphs in the heap: three words each, for its position and the address of its form.
@@ -116,6 +121,7 @@ pub(super) struct Cache {
     is_full: bool,
     /// How many more forms may be built in this frame.
     allowance: usize,
+    refinements: usize,
     /// Whether a later frame can build something that this one deferred.
     pub can_catch_up: bool,
     stored_this_epoch: u32,
@@ -142,6 +148,7 @@ impl Cache {
             idle: 0,
             is_full: false,
             allowance: 0,
+            refinements: 0,
             can_catch_up: false,
             stored_this_epoch: 0,
             epoch: 0,
@@ -161,7 +168,7 @@ impl Cache {
     /// Starts on a view of `frame`, in which `allowance` forms may be built in all.
     pub fn begin(&mut self, frame: u64, idle: u64, allowance: usize) {
         if frame != self.frame {
-            (self.allowance, self.can_catch_up) = (allowance, false);
+            (self.allowance, self.refinements, self.can_catch_up) = (allowance, REFINEMENTS_PER_FRAME, false);
         }
         (self.frame, self.idle, self.is_full, self.has_swept_chunks) = (frame, idle, false, false);
         if self.runs.len() + self.chunks.len() >= self.runs_to_sweep {
@@ -175,11 +182,21 @@ impl Cache {
 
     /// Notes that this frame uses a form, and asks for it if it is new.
     pub fn find(&mut self, source: &Source, glyph: u16, form: Form) -> Status {
+        self.find_or_postpone(source, glyph, form, false)
+    }
+
+    /// The same, for a form that a draft may stand in for if `can_wait`.
+    pub fn find_or_postpone(&mut self, source: &Source, glyph: u16, form: Form, can_wait: bool) -> Status {
         let key = FormKey { source: source.id(), glyph, form };
         let entry =
             self.forms.entry(key).or_insert(Entry { value: Status::Deferred, blocks: 0..0, built: 0, last_used: 0 });
-        if entry.value == Status::Deferred && entry.built != self.frame {
+        let is_unasked =
+            entry.value == Status::Postponed || (entry.value == Status::Deferred && entry.built != self.frame);
+        if is_unasked && can_wait && self.refinements == 0 {
+            entry.value = Status::Postponed;
+        } else if is_unasked {
             (entry.value, entry.built) = (Status::Requested, self.frame);
+            self.refinements -= usize::from(can_wait);
             self.requests.push((key, source.clone()));
         }
         entry.last_used = self.frame;

@@ -101,11 +101,24 @@ pub(super) fn distance_field(width: f64, scale: f64) -> Form {
     Form::Distance { per_em, reach }
 }
 
+fn level_of(cells: Form) -> u16 {
+    let Form::Cells { per_em } = cells else { unreachable!("a detail's `cells` are cells") };
+    per_em
+}
+
+/// These cells, and the others that are right wherever they are, best first.
+pub(super) fn coarser_cells(cells: Form) -> impl Iterator<Item = Form> {
+    levels().rev().filter(move |&per_em| per_em <= level_of(cells)).map(|per_em| Form::Cells { per_em })
+}
+
+/// A draft that is right wherever these cells are. There are few levels, so one lasts through much of a zoom.
+pub(super) fn draft(cells: Form) -> Form {
+    Form::Draft { per_em: [30, 12, 4].into_iter().find(|&per_em| per_em <= level_of(cells)).unwrap_or(0) }
+}
+
 /// The forms that can stand in for any other while it is built: right or only blurred, best first.
 pub(super) fn stand_ins(cells: Form) -> impl Iterator<Item = Form> {
-    let Form::Cells { per_em: finest } = cells else { unreachable!("a detail's `cells` are cells") };
-    let coarser_cells = levels().rev().filter(move |&per_em| per_em <= finest).map(|per_em| Form::Cells { per_em });
-    coarser_cells.chain(levels().rev().map(|per_em| Form::Table { per_em }))
+    coarser_cells(cells).chain([draft(cells)]).chain(levels().rev().map(|per_em| Form::Table { per_em }))
 }
 
 /// The fewest parts of a pixel that are each close to an upright box on the glyph.

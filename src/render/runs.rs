@@ -124,14 +124,27 @@ impl Collector<'_> {
     }
 
     fn find(&mut self, run: &Run, glyph: &PlacedGlyph, [first, second]: [Form; 2]) -> (Form, Status) {
-        match self.cache.find(&run.source, glyph.id, first) {
-            Status::Refused => (second, self.cache.find(&run.source, glyph.id, second)),
+        let can_wait = self.technique == Technique::Auto && matches!(second, Form::Cells { .. });
+        match self.cache.find_or_postpone(&run.source, glyph.id, first, can_wait) {
+            Status::Refused => (second, self.cache.find_or_postpone(&run.source, glyph.id, second, can_wait)),
             status => (first, status),
         }
     }
 
+    /// Cells that are right for a glyph whose own form is postponed: any that it has, or else a draft.
+    fn draft(&mut self, run: &Run, glyph: &PlacedGlyph, detail: &Detail) -> (Form, Status) {
+        self.stats.drafts += 1;
+        let mut near = detail::coarser_cells(detail.cells).take(2);
+        near.find_map(|form| Some((form, Status::Resident(self.cache.find_resident(&run.source, glyph.id, form)?))))
+            .unwrap_or_else(|| {
+                let draft = detail::draft(detail.cells);
+                (draft, self.cache.find(&run.source, glyph.id, draft))
+            })
+    }
+
     fn glyph(&mut self, seen: &Seen, run: &Run, glyph: &PlacedGlyph, coat: Coat, detail: &Detail) {
-        let (form, resident) = match self.find(run, glyph, coat.forms(seen, detail)) {
+        let found = self.find(run, glyph, coat.forms(seen, detail));
+        let (form, resident) = match if found.1 == Status::Postponed { self.draft(run, glyph, detail) } else { found } {
             (form, Status::Resident(resident)) => (form, resident),
             (_, Status::Deferred) => match self.stand_in(seen, run, glyph, coat, detail) {
                 Some(found) => found,
@@ -188,7 +201,7 @@ impl Collector<'_> {
         match form {
             _ if coat.halo > 0.0 => {}
             Form::Mesh => self.stats.mesh_glyphs += glyphs as usize,
-            Form::Cells { .. } => self.stats.cell_glyphs += glyphs as usize,
+            Form::Cells { .. } | Form::Draft { .. } => self.stats.cell_glyphs += glyphs as usize,
             Form::Table { .. } => self.stats.table_glyphs += glyphs as usize,
             Form::Pen { .. } => self.stats.pen_glyphs += glyphs as usize,
             Form::Distance { .. } | Form::Strokes => {}
@@ -206,7 +219,7 @@ impl Collector<'_> {
                 };
             }
             (_, Form::Mesh) => DebugView::MESH,
-            (_, Form::Cells { .. }) => DebugView::CELLS,
+            (_, Form::Cells { .. } | Form::Draft { .. }) => DebugView::CELLS,
             (_, Form::Table { .. }) => DebugView::TABLE,
             _ => DebugView::OTHER,
         };
@@ -219,7 +232,7 @@ impl Collector<'_> {
             && seen.common.flags == 0
             && self.debug_view != DebugView::Overdraw;
         match form {
-            Form::Cells { .. } if is_simple => Program::Cells,
+            Form::Cells { .. } | Form::Draft { .. } if is_simple => Program::Cells,
             Form::Table { .. } if is_simple => Program::Table,
             Form::Mesh if is_simple => Program::Mesh,
             Form::Mesh => Program::AnyMesh,

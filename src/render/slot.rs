@@ -84,7 +84,8 @@ impl Slot {
 
     /// Whether the list is the whole picture for these inputs.
     pub fn shows(&self, inputs: Inputs, camera: &Camera) -> bool {
-        self.stats.stand_ins == 0 && self.inputs.as_ref().is_some_and(|own| own.0 == inputs && own.1 == *camera)
+        self.stats.stand_ins + self.stats.drafts == 0
+            && self.inputs.as_ref().is_some_and(|own| own.0 == inputs && own.1 == *camera)
     }
 
     /// Writes the list where the shaders read it, and returns its size.

@@ -39,6 +39,8 @@ pub struct Stats {
     pub bars: usize,
     /// Glyphs drawn coarsely, and halos left out, because of the build limit or a full glyph budget.
     pub stand_ins: usize,
+    /// Glyphs drawn exactly but slowly, until a later frame builds their best form.
+    pub drafts: usize,
     /// Draw calls.
     pub draws: usize,
     /// Forms of glyphs that had to be built.

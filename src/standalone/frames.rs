@@ -142,6 +142,8 @@ impl Frames {
         let result = unsafe {
             device.reset_command_pool(pool, vk::CommandPoolResetFlags::empty())?;
             device.begin_command_buffer(commands, &begin)?;
+            // RenderDoc forgets the name when the buffer is reset.
+            device.name(commands, format_args!("frame {}", self.submitted + 1));
             record(self, commands).and_then(|recorded| {
                 device.end_command_buffer(commands)?;
                 device.reset_fences(&[fence])?;
@@ -251,10 +253,8 @@ impl Slot {
         unsafe {
             let pool = device.own("frame", device.create_command_pool(&pool_info, None)?);
             let one = vk::CommandBufferAllocateInfo::default().command_pool(*pool).command_buffer_count(1);
-            let commands = device.allocate_command_buffers(&one)?[0];
-            device.name(commands, "frame");
             Ok(Self {
-                commands,
+                commands: device.allocate_command_buffers(&one)?[0],
                 fence: device.own("frame", device.create_fence(&vk::FenceCreateInfo::default(), None)?),
                 pool,
                 model: None,
