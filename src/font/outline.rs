@@ -79,8 +79,13 @@ fn with_skrifa(font: &FontRef, location: LocationRef, glyph: u16) -> Option<BezP
     Some(pen.0)
 }
 
-#[derive(Default)]
 struct Pen(BezPath);
+
+impl Default for Pen {
+    fn default() -> Self {
+        Self(BezPath::with_capacity(64))
+    }
+}
 
 /// The two parsers' traits have the same methods.
 macro_rules! pen_for {

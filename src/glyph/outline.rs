@@ -1,5 +1,6 @@
 //! The one cleaned outline from which every form is built.
 
+use arrayvec::ArrayVec;
 use glam::DVec2;
 use kurbo::{BezPath, ParamCurve, ParamCurveExtrema, PathEl, PathSeg, QuadBez};
 
@@ -56,9 +57,10 @@ impl Outline {
         }
         let unit = (bounds.size().max_element() / MAX_UNITS).log2().ceil().exp2();
         let origin = (bounds.min / unit).round();
-        let to_units = |point: DVec2| (point / unit).round() - origin;
+        // The cast rounds down, and is several times quicker than `round`.
+        let to_units = |point: DVec2| (point * unit.recip() - origin + 0.5).as_ivec2().as_dvec2();
         let mut outline = Self {
-            pieces: Vec::new(),
+            pieces: Vec::with_capacity(contours.iter().map(Vec::len).sum()),
             origin: origin * unit / raw.units_per_em,
             extent: to_units(bounds.max),
             unit: unit / raw.units_per_em,
@@ -70,13 +72,16 @@ impl Outline {
     }
 
     fn push_contour(&mut self, curves: impl Iterator<Item = Curve>) {
-        let curves: Vec<Curve> = curves.filter(|curve| curve.from != curve.to).map(tidy).collect();
-        let (first, count) = (self.pieces.len(), curves.len());
-        self.pieces.extend(curves.into_iter().enumerate().map(|(i, curve)| Piece {
+        let first = self.pieces.len();
+        let curves = curves.filter(|curve| curve.from != curve.to).map(tidy).zip(first..);
+        self.pieces.extend(curves.map(|(curve, index)| Piece {
             curve,
-            previous: first + (i + count - 1) % count,
-            next: first + (i + 1) % count,
+            previous: index.wrapping_sub(1),
+            next: index + 1,
         }));
+        if let Some(last) = self.pieces.len().checked_sub(1).filter(|&last| last >= first) {
+            (self.pieces[first].previous, self.pieces[last].next) = (last, first);
+        }
     }
 
     /// The size of the ink, in ems.
@@ -110,10 +115,14 @@ impl Outline {
     }
 }
 
-/// Keeps a rounded piece monotone, and makes it straight if rounding is all that bends it.
+/// Keeps a rounded piece monotone, and makes it straight if it bulges by under half a unit, as rounding alone may make it.
 fn tidy(curve: Curve) -> Curve {
     let curve = Curve { control: curve.bounds().nearest(curve.control), ..curve };
-    if curve.bulge() < 0.5 { Curve { control: curve.from, ..curve } } else { curve }
+    if curve.turn().powi(2) < curve.from.distance_squared(curve.to) {
+        Curve { control: curve.from, ..curve }
+    } else {
+        curve
+    }
 }
 
 /// The contours, closed, in monotone quadratics. Cubics go first because the union errs on those that loop.
@@ -121,10 +130,9 @@ fn monotone_contours(raw: &RawOutline) -> Vec<Vec<Curve>> {
     let tolerance = CUBIC_TOLERANCE * raw.units_per_em;
     let contours = raw.path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
     let contours = contours.filter(|contour| matches!(contour[0], PathEl::MoveTo(_))).map(|contour| {
-        let mut curves: Vec<Curve> = Vec::new();
+        let mut curves: Vec<Curve> = Vec::with_capacity(4 * contour.len());
         let mut push = |quad: QuadBez| {
-            for part in quad.extrema_ranges().into_iter().map(|range| quad.subsegment(range)) {
-                let curve = Curve::through([part.p0, part.p1, part.p2]);
+            for curve in monotone_parts(quad) {
                 let from = curves.last().map_or(curve.from, |last| last.to);
                 let is_straight = curve.turn() == 0.0;
                 curves.extend((from != curve.to).then_some(Curve {
@@ -151,4 +159,14 @@ fn monotone_contours(raw: &RawOutline) -> Vec<Vec<Curve>> {
         curves
     });
     contours.filter(|curves| curves.len() > 1).collect()
+}
+
+#[inline]
+fn monotone_parts(quad: QuadBez) -> ArrayVec<Curve, 3> {
+    let curve = |part: QuadBez| Curve::through([part.p0, part.p1, part.p2]);
+    let whole = curve(quad);
+    if whole.bounds().nearest(whole.control) == whole.control {
+        return [whole].into_iter().collect();
+    }
+    quad.extrema_ranges().into_iter().map(|range| curve(quad.subsegment(range))).collect()
 }

@@ -1,13 +1,18 @@
 //! Unites contours by the non-zero rule, leaving ink on the left of each.
 
-use glam::DVec2;
+use std::ptr;
+
+use glam::{DVec2, DVec3};
 use kurbo::{BezPath, ParamCurve, PathSeg, Point};
 use linesweeper::topology::Topology;
 
 use super::geometry::Curve;
+use crate::Bounds;
 
 /// Two pieces whose boxes still meet after so many halvings are taken to touch.
 const MAX_HALVINGS: u32 = 14;
+/// So are two that come within this share of the length of one.
+const CLEARANCE: f64 = 1e-4;
 
 /// `contours` are closed, and their pieces are monotone and have length. Edges closer than `tolerance` are one edge.
 pub(super) fn unite(contours: Vec<Vec<Curve>>, tolerance: f64) -> Vec<Vec<Curve>> {
@@ -16,20 +21,23 @@ pub(super) fn unite(contours: Vec<Vec<Curve>>, tolerance: f64) -> Vec<Vec<Curve>
 }
 
 fn any_touch(contours: &[Vec<Curve>]) -> bool {
-    // Each piece has its number and that of the next.
-    let mut pieces: Vec<(&Curve, usize, usize)> = Vec::new();
+    // Each piece, and the one that follows it.
+    let mut pieces: Vec<[&Curve; 2]> = Vec::with_capacity(contours.iter().map(Vec::len).sum());
     for contour in contours {
-        let first = pieces.len();
-        pieces.extend(contour.iter().enumerate().map(|(i, curve)| (curve, first + i, first + (i + 1) % contour.len())));
+        pieces.extend(contour.iter().zip(contour[1..].iter().chain(&contour[..1])).map(<[&Curve; 2]>::from));
     }
-    if !pieces.iter().all(|&(curve, _, next)| part_at_joint(curve, pieces[next].0)) {
+    if !pieces.iter().all(|[curve, next]| part_at_joint(curve, next)) {
         return true;
     }
-    pieces.sort_unstable_by(|a, b| a.0.bounds().min.x.total_cmp(&b.0.bounds().min.x));
-    pieces.iter().enumerate().any(|(index, &(curve, number, next))| {
-        let near = pieces[index + 1..].iter().take_while(|other| other.0.bounds().min.x <= curve.bounds().max.x);
-        let mut strangers = near.filter(|&&(_, other, after)| other != next && after != number);
-        strangers.any(|(other, ..)| may_touch(curve, other, MAX_HALVINGS))
+    let mut boxes: Vec<(Bounds, usize)> = pieces.iter().map(|[curve, _]| curve.bounds()).zip(0..).collect();
+    // Much of each contour is in order already, which a merge sort gains from.
+    boxes.sort_by(|a, b| a.0.min.x.total_cmp(&b.0.min.x));
+    boxes.iter().enumerate().any(|(place, &(bounds, index))| {
+        let near = boxes[place + 1..].iter().take_while(|other| other.0.min.x <= bounds.max.x);
+        near.filter(|other| (other.0.min.y <= bounds.max.y) & (bounds.min.y <= other.0.max.y)).any(|&(_, other)| {
+            let ([curve, next], [other, after]) = (pieces[index], pieces[other]);
+            !ptr::eq(other, next) && !ptr::eq(after, curve) && may_touch(curve, other, MAX_HALVINGS)
+        })
     })
 }
 
@@ -47,7 +55,17 @@ fn may_touch(a: &Curve, b: &Curve, halvings: u32) -> bool {
     let size = |curve: &Curve| curve.bounds().size().max_element();
     let (large, small) = if size(a) > size(b) { (a, b) } else { (b, a) };
     a.bounds().overlaps(b.bounds())
+        && !lies_beside(small, large)
+        && !lies_beside(large, small)
         && (halvings == 0 || large.halves().iter().any(|half| may_touch(half, small, halvings - 1)))
+}
+
+/// Whether `curve` is clear of the strip that holds `other`, along its chord.
+fn lies_beside(curve: &Curve, other: &Curve) -> bool {
+    let chord = other.to - other.from;
+    let offsets = DVec3::from([curve.from, curve.control, curve.to].map(|point| (point - other.from).perp_dot(chord)));
+    let (bulge, clearance) = (0.5 * other.turn(), CLEARANCE * chord.length_squared());
+    offsets.min_element() > bulge.max(0.0) + clearance || offsets.max_element() < bulge.min(0.0) - clearance
 }
 
 /// Of contours that do not touch, keeps those with ink on just one side, and turns them so that it is on the left.

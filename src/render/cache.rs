@@ -91,14 +91,22 @@ struct Entry<T> {
     last_used: u64,
 }
 
-/// Words to copy into the heap, and the ranges of it that they fill in turn.
+/// What to copy into the heap.
 #[derive(Default)]
 pub(super) struct Uploads {
-    pub words: Vec<u32>,
-    pub ranges: Vec<Range<u32>>,
+    /// Each part's blocks, and the words that they start with.
+    pub parts: Vec<(Range<u32>, Vec<u32>)>,
     pub forms: usize,
     /// The forms that made way for these.
     pub evicted: usize,
+}
+
+impl Uploads {
+    pub const BLOCK_BYTES: usize = 4 * BLOCK;
+
+    pub fn bytes(&self) -> usize {
+        self.parts.iter().map(|(blocks, _)| blocks.len() * Self::BLOCK_BYTES).sum()
+    }
 }
 
 pub(super) struct Cache {
@@ -106,6 +114,8 @@ pub(super) struct Cache {
     runs: FxHashMap<RunKey, Entry<StoredRun>>,
     chunks: FxHashMap<ChunkKey, Entry<StoredChunk>>,
     requests: Vec<(FormKey, Source)>,
+    /// Which of those a draft could stand in for.
+    refining: Vec<FormKey>,
     pub uploads: Uploads,
     free: RangeAllocator<u32>,
     /// In blocks.
@@ -138,6 +148,7 @@ impl Cache {
             runs: FxHashMap::default(),
             chunks: FxHashMap::default(),
             requests: Vec::new(),
+            refining: Vec::new(),
             uploads: Uploads::default(),
             free: RangeAllocator::new(0..FIRST_CAPACITY.min(budget)),
             budget,
@@ -197,6 +208,7 @@ impl Cache {
         } else if is_unasked {
             (entry.value, entry.built) = (Status::Requested, self.frame);
             self.refinements -= usize::from(can_wait);
+            self.refining.extend(can_wait.then_some(key));
             self.requests.push((key, source.clone()));
         }
         entry.last_used = self.frame;
@@ -220,7 +232,7 @@ impl Cache {
 
     /// Stores a run whose forms this frame has found. `None` if there is no room.
     pub fn add_run(&mut self, key: RunKey, glyphs: &[[u32; 3]], seconds: u32) -> Option<(u32, u32)> {
-        let (address, blocks) = self.store(glyphs.as_flattened())?;
+        let (address, blocks) = self.store(glyphs.as_flattened().to_vec())?;
         let value = StoredRun { address, seconds, forms: glyphs.iter().map(|&[.., form]| form).collect() };
         self.runs.insert(key, Entry { value, blocks, built: self.frame, last_used: self.frame });
         Some((address, seconds))
@@ -242,7 +254,7 @@ impl Cache {
                 self.forget_chunks(|chunk| chunk.last_used < idle);
             }
             (self.chunk_blocks <= self.budget / 2).then_some(())?;
-            let (_, blocks) = self.store(bytemuck::cast_slice(&bars()))?;
+            let (_, blocks) = self.store(bytemuck::cast_slice(&bars()).to_vec())?;
             self.chunk_blocks += blocks.len() as u32;
             let entry = self.chunks.get_mut(&key)?;
             (entry.blocks, entry.built) = (blocks, self.frame);
@@ -256,6 +268,7 @@ impl Cache {
         if requests.is_empty() {
             return false;
         }
+        self.put_drafts_first(&mut requests);
         self.ration_tables(&mut requests);
         let build = |(key, source): &(FormKey, Source)| key.form.build(source, key.glyph);
         let allowed = requests.len().min(self.allowance);
@@ -269,12 +282,21 @@ impl Cache {
             }
             for ((key, _), built) in group.iter().zip(workers.map(group, build)) {
                 match built {
-                    Some(built) => self.admit(*key, &built),
+                    Some(built) => self.admit(*key, built),
                     None => self.settle(*key, Status::Refused, 0..0),
                 }
             }
         }
         true
+    }
+
+    /// A frame that has many drafts to build leaves all refining to later ones.
+    fn put_drafts_first(&mut self, requests: &mut Vec<(FormKey, Source)>) {
+        let refining = std::mem::take(&mut self.refining);
+        if requests.iter().filter(|(key, _)| matches!(key.form, Form::Draft { .. })).count() > REFINEMENTS_PER_FRAME {
+            refining.into_iter().for_each(|key| self.settle(key, Status::Postponed, 0..0));
+            requests.retain(|(key, _)| self.forms[key].value == Status::Requested);
+        }
     }
 
     /// A table is only a shortcut and is far larger than cells, so those in use may take just half of the budget.
@@ -303,10 +325,11 @@ impl Cache {
         });
     }
 
-    fn admit(&mut self, key: FormKey, Built { words, index_count }: &Built) {
+    fn admit(&mut self, key: FormKey, Built { words, index_count }: Built) {
+        let before_indices = words.len() as u32 - index_count;
         if let Some((address, blocks)) = self.store(words) {
-            let first_index = address + words.len() as u32 - index_count;
-            self.settle(key, Status::Resident(Resident { address, first_index, index_count: *index_count }), blocks);
+            let first_index = address + before_indices;
+            self.settle(key, Status::Resident(Resident { address, first_index, index_count }), blocks);
             self.uploads.forms += 1;
         }
     }
@@ -318,7 +341,7 @@ impl Cache {
     }
 
     /// Finds room for some words and queues their upload. Returns their address and their blocks.
-    fn store(&mut self, words: &[u32]) -> Option<(u32, Range<u32>)> {
+    fn store(&mut self, words: Vec<u32>) -> Option<(u32, Range<u32>)> {
         let blocks = loop {
             if let Ok(blocks) = self.free.allocate_range(words.len().div_ceil(BLOCK) as u32) {
                 break blocks;
@@ -335,14 +358,8 @@ impl Cache {
         if self.stored_this_epoch > self.budget / 8 {
             (self.epoch, self.stored_this_epoch) = (self.epoch + 1, 0);
         }
-        let (range, uploads) = (blocks.start * BLOCK as u32..blocks.end * BLOCK as u32, &mut self.uploads);
-        uploads.words.extend(words);
-        uploads.words.resize(uploads.words.len().next_multiple_of(BLOCK), 0);
-        match uploads.ranges.last_mut().filter(|last| last.end == range.start) {
-            Some(last) => last.end = range.end,
-            None => uploads.ranges.push(range.clone()),
-        }
-        Some((range.start, blocks))
+        self.uploads.parts.push((blocks.clone(), words));
+        Some((blocks.start * BLOCK as u32, blocks))
     }
 
     /// A frame that finds a run does not look its forms up, so their dates lag until this is called.
@@ -392,8 +409,8 @@ impl Cache {
 
     /// Forgets the contents of `uploads`, which could not be recorded.
     pub fn forget_uploads(&mut self, uploads: &Uploads) {
-        let lost: FxHashSet<u32> = uploads.ranges.iter().flat_map(|range| range.clone().step_by(BLOCK)).collect();
-        let is_lost = |blocks: &Range<u32>| blocks.is_empty() || lost.contains(&(blocks.start * BLOCK as u32));
+        let lost: FxHashSet<u32> = uploads.parts.iter().map(|(blocks, _)| blocks.start).collect();
+        let is_lost = |blocks: &Range<u32>| blocks.is_empty() || lost.contains(&blocks.start);
         self.forget_chunks(|chunk| is_lost(&chunk.blocks));
         self.forget_runs(|run| is_lost(&run.blocks));
         self.forget_forms(|form| is_lost(&form.blocks));

@@ -12,6 +12,7 @@ const MESH_FROM: f64 = 420.0;
 /// Texels that a table needs along the side of a box.
 const TEXELS_PER_BOX: f64 = 5.0;
 const FINEST_CELLS: f64 = 128.0;
+const FINEST_DRAFT: u16 = 32;
 const COARSEST_TABLE: f64 = 8.0;
 const FINEST_TABLE: f64 = 1024.0;
 /// How much a box's neglect of slant may add to the spread across a sliver, as a share of the true spread.
@@ -106,19 +107,19 @@ fn level_of(cells: Form) -> u16 {
     per_em
 }
 
-/// These cells, and the others that are right wherever they are, best first.
+/// These cells, and the other cells and drafts that are right wherever they are, best first.
 pub(super) fn coarser_cells(cells: Form) -> impl Iterator<Item = Form> {
-    levels().rev().filter(move |&per_em| per_em <= level_of(cells)).map(|per_em| Form::Cells { per_em })
+    let levels = levels().rev().filter(move |&per_em| per_em <= level_of(cells));
+    levels.flat_map(|per_em| [Form::Cells { per_em }, Form::Draft { per_em }])
 }
 
-/// A draft that is right wherever these cells are. There are few levels, so one lasts through much of a zoom.
 pub(super) fn draft(cells: Form) -> Form {
-    Form::Draft { per_em: [30, 12, 4].into_iter().find(|&per_em| per_em <= level_of(cells)).unwrap_or(0) }
+    Form::Draft { per_em: level_of(cells).min(FINEST_DRAFT) }
 }
 
 /// The forms that can stand in for any other while it is built: right or only blurred, best first.
 pub(super) fn stand_ins(cells: Form) -> impl Iterator<Item = Form> {
-    coarser_cells(cells).chain([draft(cells)]).chain(levels().rev().map(|per_em| Form::Table { per_em }))
+    coarser_cells(cells).chain(levels().rev().map(|per_em| Form::Table { per_em }))
 }
 
 /// The fewest parts of a pixel that are each close to an upright box on the glyph.

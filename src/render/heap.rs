@@ -49,7 +49,7 @@ impl Heap {
         capacity: usize,
         uploads: &Uploads,
     ) -> Result<()> {
-        let (device, size) = (&self.device, size_of_val(&uploads.words[..]));
+        let (device, size) = (&self.device, uploads.bytes());
         let staging = (size > 0)
             .then(|| Buffer::new(device, "glyph staging", size, Usage::TRANSFER_SRC, MemoryLocation::CpuToGpu));
         let staging = staging.transpose()?;
@@ -61,13 +61,16 @@ impl Heap {
             self.filled = frame;
         }
         let Some(mut staging) = staging else { return Ok(()) };
-        staging.write(0, &uploads.words);
-        let regions = uploads.ranges.iter().scan(0, |staged, range| {
-            let (dst_offset, size) = (4 * u64::from(range.start), 4 * range.len() as u64);
-            *staged += size;
-            Some(vk::BufferCopy { src_offset: *staged - size, dst_offset, size })
-        });
-        let regions: Vec<vk::BufferCopy> = regions.collect();
+        let (mut regions, mut staged) = (Vec::<vk::BufferCopy>::new(), 0);
+        for (blocks, words) in &uploads.parts {
+            let [dst_offset, size] = [blocks.start as usize, blocks.len()].map(|n| (n * Uploads::BLOCK_BYTES) as u64);
+            staging.write(staged as usize, words);
+            match regions.last_mut().filter(|last| last.dst_offset + last.size == dst_offset) {
+                Some(last) => last.size += size,
+                None => regions.push(vk::BufferCopy { src_offset: staged, dst_offset, size }),
+            }
+            staged += size;
+        }
 
         // SAFETY: the caller's contract; each buffer is kept until `frame` has finished.
         unsafe {

@@ -289,7 +289,7 @@ impl Renderer {
         Ok(Stats {
             forms_built: uploads.forms,
             forms_evicted: uploads.evicted,
-            bytes_uploaded: 4 * uploads.words.len(),
+            bytes_uploaded: uploads.bytes(),
             ..Stats::default()
         })
     }

@@ -131,10 +131,10 @@ impl Collector<'_> {
         }
     }
 
-    /// Cells that are right for a glyph whose own form is postponed: any that it has, or else a draft.
+    /// Cells that are right for a glyph whose own form is postponed: any of nearly that level that it has, or else a draft.
     fn draft(&mut self, run: &Run, glyph: &PlacedGlyph, detail: &Detail) -> (Form, Status) {
         self.stats.drafts += 1;
-        let mut near = detail::coarser_cells(detail.cells).take(2);
+        let mut near = detail::coarser_cells(detail.cells).take(6);
         near.find_map(|form| Some((form, Status::Resident(self.cache.find_resident(&run.source, glyph.id, form)?))))
             .unwrap_or_else(|| {
                 let draft = detail::draft(detail.cells);
