@@ -38,7 +38,19 @@ void main() {
     // With several samples, a tinted pixel must lie wholly in the quad and not just have its centre there.
     vec2 margin = MULTISAMPLED ? 2.5 * placement.margin : placement.margin;
     vec2 corner = vec2(gl_VertexIndex & 1, (gl_VertexIndex >> 1) & 1);
-    vec2 point = corner * (header.size + 2.0 * margin) - margin;
+    vec2 whole = corner * (header.size + 2.0 * margin) - margin;
+    vec2 point = whole;
+    if (HAS_CELLS && (placement.flags & IS_PATCHES) != 0) {
+        uint sides = heap[placement.first_cut + quad - placement.first_quad];
+        uvec2 cell = uvec2(sides, sides >> 8) >> (16 * uvec2(corner)) & 0xffu;
+        // Only the sides on the grid's border keep their margin.
+        bvec2 is_outer = equal(cell, uvec2(corner) * uvec2(header.grid & 0xffffu, header.grid >> 16));
+        point = mix(vec2(cell) / header.squares_per_em, whole, is_outer);
+        if (MULTISAMPLED) {
+            // A patch would lose samples at its sides, so the first is the whole quad and the others are empty.
+            point = quad == placement.first_quad ? whole : vec2(0.0);
+        }
+    }
     v_point = point * header.squares_per_em;
     place(placement, form, header, position + header.origin + point);
 }

@@ -19,4 +19,5 @@ const uint IS_SINGLE = 1u << 12;
 const uint IS_BARS = 1u << 13;
 const uint IS_PEN = 1u << 14;
 const uint IS_SOLID = 1u << 15;
-const uint CUTS_SHIFT = 16;
+const uint IS_PATCHES = 1u << 16;
+const uint CUTS_SHIFT = 17;

@@ -2,7 +2,7 @@
 
 use kurbo::Shape as _;
 use quadink::glam::{DMat3, DVec2, DVec3};
-use quadink::{Font, Label, Scene, Technique};
+use quadink::{Color, Font, Label, Scene, Technique};
 
 use crate::support::exact::{self, Error, SLANTED, UPRIGHT};
 use crate::support::{Canvas, TECHNIQUES, installed, upright, with_canvas};
@@ -84,10 +84,30 @@ fn auto_goes_from_table_to_cells_to_mesh_and_a_forced_technique_reports_what_it_
         };
         assert_eq!(counts(Technique::Auto, 8.0), [1, 0, 0, 0]);
         assert_eq!(counts(Technique::Auto, 64.0), [0, 1, 0, 0]);
-        assert_eq!(counts(Technique::Auto, 1000.0), [0, 0, 1, 0]);
+        assert_eq!(counts(Technique::Auto, 3000.0), [0, 0, 1, 0]);
         assert_eq!(counts(Technique::Mesh, 80.0), [0, 0, 1, 0]);
         assert_eq!(counts(Technique::Mesh, 20.0), [0, 1, 0, 1]);
         assert_eq!(counts(Technique::Table, 1000.0), [0, 1, 0, 1]);
+    });
+}
+
+#[test]
+fn patches_leave_out_no_ink_and_shade_no_pixel_twice() {
+    let (mut random, fonts) = (fastrand::Rng::with_seed(2), fonts());
+    with_canvas([512, 512], |canvas| {
+        for round in 0..48 {
+            let (font, character) = (&fonts[round % 4], char::from(random.choice(*b"&@ARWg%s48#$").unwrap()));
+            let (subject, mut scene) = (Subject::new(font, character), Scene::new(font.0.clone()));
+            // Where two patches overlapped, this would come out darker.
+            scene.add(Label::new(character.to_string()).color(Color::BLACK.with_alpha(128))).unwrap();
+            let swap = DMat3::from_cols(DVec3::Y, DVec3::X, DVec3::Z);
+            let place = upright(160.0 * 12_f64.powf(random.f64()), 256.0 + random.f64(), 256.0 + random.f64());
+            let map = place * [DMat3::IDENTITY, swap][round / 4 % 2] * subject.centred();
+            let due = exact::fill(&subject.path, map, canvas.size);
+            let drawn = canvas.coverage(&scene, map).0;
+            let worst = drawn.iter().zip(due).map(|(drawn, due)| (2.0 * drawn - due).abs()).fold(0.0, f64::max);
+            assert!(worst < 0.15, "{character} of {} under {map}: {worst}", font.0.name());
+        }
     });
 }
 

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 
 use ash::vk::Format;
 use quadink::glam::DVec2;
-use quadink::{Camera, Color, Declutter, Frame, Label, Scene, TargetInfo, Width};
+use quadink::{Camera, Color, Declutter, Frame, Label, Scene, TargetInfo, Technique, Width};
 
 use crate::support::rig::{Painter, Rig, with_rig};
 use crate::support::{alphas, assert_alike, installed, scene_of};
@@ -199,6 +199,22 @@ fn a_build_limit_draws_coarsely_and_then_catches_up() {
         let (picture, view) = painter.draw(&scene, &camera(1.2));
         assert!(view.stats.stand_ins > 0 && view.stats.glyphs() >= 16);
         assert_alike(&picture.pixels(0), &self::painter(rig, 128 << 20).pixels(&scene, &camera(1.2)), 1, "stand-ins");
+    });
+}
+
+#[test]
+fn a_flood_of_new_glyphs_is_exact_at_once_and_refined_over_later_frames() {
+    let mut scene = scene_of([chinese(0, 600).fonts(installed("wqy-microhei.ttc").0).size(7.0)]);
+    let camera = Camera::flat(DVec2::new(120.0, -55.0), 1.0, SIZE);
+    with_rig(false, |rig| {
+        scene.set_technique(Technique::Cells);
+        let expected = painter(rig, 128 << 20).pixels(&scene, &camera);
+        scene.set_technique(Technique::Auto);
+        let mut painter = painter(rig, 128 << 20);
+        let (picture, view) = painter.draw(&scene, &camera);
+        assert_alike(&picture.pixels(0), &expected, 1, "drafts");
+        assert_eq!((view.stats.drafts, view.stats.forms_built, view.needs_another_frame), (600, 600, false));
+        assert_eq!([(); 4].map(|()| painter.draw(&scene, &camera).1.stats.table_glyphs), [256, 512, 600, 600]);
     });
 }
 

@@ -26,11 +26,12 @@ fn flat() -> Camera {
     Camera::flat(DVec2::ZERO, 1.0, SIZE)
 }
 
-/// A bar, a table, cells, a mesh, a halo and a rectangle.
+/// A bar, a table, cells whole and in patches, a mesh, a halo and a rectangle.
 fn sampler() -> Scene {
     let at = |text: &str, size: f64, y: f64| Label::new(text).size(size).at([-90.0, y, 0.0]);
     scene_of([
-        at("S", 500.0, -300.0).color(Color::hex(0x3080c0)),
+        at("S", 500.0, -300.0).color(Color::hex(0x3080c0)).rotation(0.01),
+        at("    e", 170.0, -60.0).at([-200.0, -60.0, 0.0]).color(Color::hex(0x208020)),
         at("a bar of text", 1.2, 55.0),
         at("a table", 12.0, 40.0).underline(true),
         at("cells", 50.0, -10.0).color(Color::hex(0xc03020)).halo(Color::WHITE, Width::Pixels(2.0)),
@@ -44,7 +45,7 @@ fn every_kind_of_pass_draws_the_same_picture() {
         let (picture, view) = painter(rig, plain()).draw(&scene, &flat());
         assert_eq!(
             [view.stats.bars, view.stats.table_glyphs, view.stats.cell_glyphs, view.stats.mesh_glyphs],
-            [1, 6, 5, 1]
+            [1, 6, 6, 1]
         );
         expected = picture.pixels(0);
         let passes =

@@ -98,7 +98,7 @@ fn a_report_has_the_time_of_each_part_and_counts_what_was_built() {
 #[test]
 fn debug_views_colour_by_technique_and_count_overdraw() {
     let block = |size: f64, x: f64| Label::new("A").fonts(blocks()).size(size).at([x, 0.0, 0.0]);
-    let mut scene = scene_of([block(10.0, 0.0), block(50.0, 20.0), block(600.0, 60.0)]);
+    let mut scene = scene_of([block(10.0, 0.0), block(50.0, 20.0), block(600.0, 60.0).rotation(1e-3)]);
     with_canvas([100, 20], |canvas| {
         let mut row = |view: DebugView| {
             scene.set_debug_view(view);

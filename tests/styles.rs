@@ -111,7 +111,7 @@ fn ten_thousand_overlapping_masked_labels_of_alternating_sizes_come_out_in_order
     let scene = scene_of((0..10_000).rev().map(|i| {
         let label = Label::new("A")
             .fonts(blocks())
-            .size([8.0, 64.0, 8.0, 500.0][i as usize % 4])
+            .size([8.0, 64.0, 8.0, 2500.0][i as usize % 4])
             .padding(0.0)
             .anchor(Anchor::TopLeft);
         label.at([f64::from(i % 100), -f64::from(i / 100), 0.0]).mask(color(i)).color(color(i)).order(i)

@@ -17,7 +17,7 @@ use std::ops::Range;
 use glam::{DVec2, UVec2};
 
 use super::geometry::Curve;
-use super::{FormHeader, Outline};
+use super::{Form, FormHeader, Outline};
 
 /// The piece follows one that lies right of the cell.
 pub(super) const JOINS_AT_START: u32 = 1;
@@ -26,7 +26,7 @@ pub(super) const JOINS_AT_END: u32 = 2;
 /// The piece is the last of its list.
 pub(super) const LAST: u32 = 4;
 
-/// A very large glyph gets larger cells, not more.
+/// A very large glyph gets larger cells, not more. A patch counts them in bytes.
 const MAX_CELLS_ACROSS: f64 = 160.0;
 /// Coarse cells are made half the size of a box, which shortens their lists. Fine ones would gain only bulk.
 const SPLIT_CELLS_BELOW: u16 = 64;
@@ -47,7 +47,8 @@ pub(super) fn build(outline: &Outline, per_em: u16, is_draft: bool) -> Vec<u32> 
     let longest = outline.extent.max_element().max(1.0);
     let box_side = (1.0 / (f64::from(per_em) * outline.unit)).min(2.0 * longest);
     let side = if per_em < SPLIT_CELLS_BELOW { 0.5 * box_side } else { box_side };
-    let side = side.max(longest / MAX_CELLS_ACROSS).max(if is_draft { DRAFT_CELL / outline.unit } else { 0.0 });
+    let least = if is_draft { DRAFT_CELL } else { f64::from(Form::SMALLEST_CELLS).recip() };
+    let side = side.max(longest / MAX_CELLS_ACROSS).max(least / outline.unit);
     let (margin, per_unit) = (0.5 * box_side * SLACK, 1.0 / side);
     let grid = (outline.extent / side).ceil().as_uvec2().max(UVec2::ONE);
 

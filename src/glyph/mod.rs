@@ -10,6 +10,7 @@ mod distance;
 mod geometry;
 mod mesh;
 mod outline;
+mod patches;
 mod pen;
 mod sleeve;
 mod strokes;
@@ -61,6 +62,8 @@ impl Form {
     pub const MESH_REACH: f64 = sleeve::MARGIN;
     /// How far from the outline the field of `Strokes` reaches, in ems.
     pub const STROKES_REACH: f64 = 0.375;
+    /// Cells are never smaller than at this level, and from it on they have patches.
+    pub const SMALLEST_CELLS: u16 = 128;
     /// The cells under a mesh's corners.
     pub const MESH_CELLS: u16 = 64;
 
@@ -72,7 +75,12 @@ impl Form {
                 Some(Built { words: pen::build(source.center_lines(glyph)?, f64::from(reach).exp2()), index_count: 0 })
             }
             Self::Mesh => mesh::build(&outline()),
-            Self::Cells { per_em } => Some(Built { words: cells::build(&outline(), per_em, false), index_count: 0 }),
+            Self::Cells { per_em } => {
+                let mut words = cells::build(&outline(), per_em, false);
+                let patches = if per_em >= Self::SMALLEST_CELLS { patches::of(&words) } else { Vec::new() };
+                words.extend(&patches);
+                Some(Built { words, index_count: patches.len() as u32 })
+            }
             Self::Draft { per_em } => Some(Built { words: cells::build(&outline(), per_em, true), index_count: 0 }),
             Self::Table { per_em } => Some(Built { words: table::build(&outline(), per_em)?, index_count: 0 }),
             Self::Strokes => Some(Built { words: strokes::build(&outline()), index_count: 0 }),
@@ -85,7 +93,7 @@ impl Form {
 
 pub(crate) struct Built {
     pub words: Vec<u32>,
-    /// How many of the last words are a mesh's indices.
+    /// How many of the last words are a mesh's indices, or the patches of cells.
     pub index_count: u32,
 }
 

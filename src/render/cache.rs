@@ -40,7 +40,7 @@ pub(super) struct RunKey {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Resident {
     pub address: u32,
-    /// For a mesh, its indices.
+    /// The indices of a mesh, or the patches of cells.
     pub first_index: u32,
     pub index_count: u32,
 }

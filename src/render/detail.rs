@@ -1,5 +1,7 @@
 //! Chooses how to draw glyphs from the size and shape of a pixel on them.
 
+use std::ops::Range;
+
 use glam::{DVec2, UVec2};
 
 use crate::Technique;
@@ -9,9 +11,11 @@ use crate::scene::{Footprint, Footprints};
 /// The area table is fastest up to this many pixels an em, and the mesh from this many.
 const TABLE_UP_TO: f64 = 25.6;
 const MESH_FROM: f64 = 420.0;
+/// Upright text is fastest as patches of cells between these sizes. Turned, their joints could crack.
+const PATCHES: Range<f64> = 160.0..2000.0;
 /// Texels that a table needs along the side of a box.
 const TEXELS_PER_BOX: f64 = 5.0;
-const FINEST_CELLS: f64 = 128.0;
+const FINEST_CELLS: f64 = 512.0;
 const FINEST_DRAFT: u16 = 32;
 const COARSEST_TABLE: f64 = 8.0;
 const FINEST_TABLE: f64 = 1024.0;
@@ -29,6 +33,8 @@ pub(super) struct Detail {
     pub wanted: Option<Form>,
     /// The cells that are right at this size, for a glyph that cannot have the wanted form.
     pub cells: Form,
+    /// Whether cells are drawn as their patches, and not as one quad.
+    pub is_patched: bool,
     /// Into how many boxes a pixel is split, across and down.
     pub boxes: UVec2,
     /// How far those boxes reach from the pixel's centre, in ems.
@@ -64,14 +70,16 @@ impl Detail {
         let cells_per_em = level_at_most(least_scale.min(FINEST_CELLS));
         let cells = Form::Cells { per_em: cells_per_em };
         let mesh = (reach <= Form::MESH_REACH && cells_per_em >= Form::MESH_CELLS).then_some(Form::Mesh);
+        let is_upright = is_uniform && corners[0].dx.element_product() == 0.0 && corners[0].dy.element_product() == 0.0;
+        let is_patched = is_upright && PATCHES.contains(&least_scale);
         let wanted = match technique {
             Technique::Auto if scale <= TABLE_UP_TO => table(scale),
-            Technique::Auto if reach * MESH_FROM <= 0.5_f64.sqrt() => mesh,
+            Technique::Auto if !is_patched && reach * MESH_FROM <= 0.5_f64.sqrt() => mesh,
             Technique::Auto | Technique::Cells => Some(cells),
             Technique::Mesh => mesh,
             Technique::Table => table(scale),
         };
-        Some(Self { wanted, cells, boxes, margin, scale, evenness: (least / greatest).min_element() })
+        Some(Self { wanted, cells, is_patched, boxes, margin, scale, evenness: (least / greatest).min_element() })
     }
 }
 

@@ -15,7 +15,9 @@ pub(super) const IS_BARS: u32 = 1 << 13;
 pub(super) const IS_PEN: u32 = 1 << 14;
 /// Every pixel that is shaded counts as covered.
 pub(super) const IS_SOLID: u32 = 1 << 15;
-pub(super) const CUTS_SHIFT: u32 = 16;
+/// Each quad is a patch of one glyph. There are no cuts, and `first_cut` is the address of the patches.
+pub(super) const IS_PATCHES: u32 = 1 << 16;
+pub(super) const CUTS_SHIFT: u32 = 17;
 /// The depth bias of what is over the whole model.
 pub(super) const ON_TOP: f32 = -1.0;
 

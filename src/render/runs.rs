@@ -8,7 +8,7 @@ use super::cache::{Resident, RunKey, Status};
 use super::coat::Coat;
 use super::collect::{Collector, Seen};
 use super::detail::{self, Detail};
-use super::records::{IS_SINGLE, IS_SOLID, Placement};
+use super::records::{IS_PATCHES, IS_SINGLE, IS_SOLID, Placement};
 use super::target::Program;
 use crate::glyph::Form;
 use crate::layout::{PlacedGlyph, Run, Stretch};
@@ -67,7 +67,11 @@ impl Collector<'_> {
         else {
             return;
         };
-        let is_shared = |detail: &Detail| detail.evenness >= LEAST_EVENNESS && detail.scale <= MAX_SHARED_SCALE;
+        let is_shared = |detail: &Detail| {
+            detail.evenness >= LEAST_EVENNESS
+                && detail.scale <= MAX_SHARED_SCALE
+                && !(detail.is_patched && coat.is_filled())
+        };
         let shared = detail_over(run.ink.grown(grow), run.stretch).filter(is_shared);
         if shared
             .and_then(|detail| self.whole_run(seen, index, run, first as u32..last as u32 + 1, coat, &detail))
@@ -160,6 +164,11 @@ impl Collector<'_> {
         let (program, placement) = (self.program(seen, form, detail), self.debugged(placement, form));
         match form {
             Form::Mesh => self.list.push_mesh(program, resident, placement),
+            Form::Cells { .. } if detail.is_patched && program == Program::Cells && resident.index_count > 0 => {
+                let placement =
+                    Placement { flags: placement.flags | IS_PATCHES, first_cut: resident.first_index, ..placement };
+                self.list.push_quads(program, placement, resident.index_count);
+            }
             _ => self.list.push_quads(program, placement, 1),
         }
         self.count(coat, form, 1);
