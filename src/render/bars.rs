@@ -172,7 +172,7 @@ fn digest<'a>(sightings: impl Iterator<Item = Sighting<'a>>) -> StoredChunk {
         };
         let [x, y] = plain.half_axes.map(|axis| lens.world_from_model.transform_vector3(axis.as_dvec3()));
         let (center, reach) = (lens.world_from_model.transform_point3(summary.center), x.abs() + y.abs());
-        extent = extent.union(Extent { min: center - reach, max: center + reach, reach: 0.0 });
+        extent = extent.union(Extent { min: center - reach, max: center + reach, ..Extent::EMPTY });
         largest_em = largest_em.max((Vec2::new(x.length() as f32, y.length() as f32) / plain.half_size).max_element());
         count += 1;
     }

@@ -85,11 +85,12 @@ impl Lens {
 
     pub fn may_see(&self, extent: &Extent) -> bool {
         // A pinned label has no place in the model.
-        if extent.reach >= f32::MAX.into() {
+        if extent.reach >= f32::MAX {
             return true;
         }
         let (center, half) = (extent.min.midpoint(extent.max).extend(1.0), (extent.max - extent.min) / 2.0);
-        let widening = self.pixels_from_model.row(3) * (extent.reach * self.scale_factor);
+        let reach = f64::from(extent.reach) + if self.is_orthographic() { 0.0 } else { f64::from(extent.swell) };
+        let widening = self.pixels_from_model.row(3) * (reach * self.scale_factor);
         let is_outside = |plane: DVec4| plane.dot(center) + plane.xyz().abs().dot(half) < 0.0;
         !(self.frustum[..4].iter().any(|&side| is_outside(side + widening))
             // A label on a plane that is sized in pixels can stick out of a cut by any distance.

@@ -13,19 +13,26 @@ const WORLD: f64 = 1.0e18;
 pub(crate) struct Extent {
     pub min: DVec3,
     pub max: DVec3,
-    pub reach: f64,
+    pub reach: f32,
+    /// What perspective may add to that.
+    pub swell: f32,
 }
 
 impl Extent {
-    pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY, reach: 0.0 };
+    pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY, reach: 0.0, swell: 0.0 };
 
     pub fn of(summary: &Summary) -> Self {
         let radius = f64::from(summary.radius);
-        Self { min: summary.center - radius, max: summary.center + radius, reach: summary.reach.into() }
+        Self { min: summary.center - radius, max: summary.center + radius, reach: summary.reach, swell: summary.swell }
     }
 
     pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max), reach: self.reach.max(other.reach) }
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+            reach: self.reach.max(other.reach),
+            swell: self.swell.max(other.swell),
+        }
     }
 }
 

@@ -11,6 +11,8 @@ pub(crate) struct Summary {
     pub center: DVec3,
     pub radius: f32,
     pub reach: f32,
+    /// What perspective may add to the reach, as it enlarges the near end of a label on a plane that is sized in pixels.
+    pub swell: f32,
     /// The index of its group's layer, which the scene fills in.
     pub layer: u32,
     /// Its index in its leaf of the octree, which fills it in.
@@ -74,18 +76,27 @@ impl Summary {
                 is_on_top: label.depth == Depth::OnTop,
             };
             let (center, radius) = (position + in_model(run.ink.center() - anchor), span(run.ink.center()));
-            return Self { center, radius: at_least(radius), reach: 0.0, layer: 0, place: 0, plain: Some(plain) };
+            return Self {
+                center,
+                radius: at_least(radius),
+                reach: 0.0,
+                swell: 0.0,
+                layer: 0,
+                place: 0,
+                plain: Some(plain),
+            };
         }
         // Keeping it readable turns a label about its middle.
         let radius = in_model(placed.middle() - anchor).length() + span(placed.middle());
-        let (radius, reach) = match label.surface {
-            Surface::Pinned(_) => (0.0, f64::INFINITY),
-            // On a plane, perspective can enlarge the near end of a label that is sized in pixels.
-            Surface::Plane if placed.style.is_in_pixels() => (0.0, reach + 4.0 * radius),
-            Surface::Screen if placed.style.is_in_pixels() => (0.0, reach + radius),
-            Surface::Plane | Surface::Screen => (radius, reach),
-        };
-        Self { center: position, radius: at_least(radius), reach: at_least(reach), layer: 0, place: 0, plain: None }
+        let [radius, reach, swell] = match label.surface {
+            Surface::Pinned(_) => [0.0, f64::INFINITY, 0.0],
+            // A camera that shears can lengthen a diagonal by √2.
+            Surface::Plane if placed.style.is_in_pixels() => [0.0, reach + 1.5 * radius, 2.5 * radius],
+            Surface::Screen if placed.style.is_in_pixels() => [0.0, reach + radius, 0.0],
+            Surface::Plane | Surface::Screen => [radius, reach, 0.0],
+        }
+        .map(at_least);
+        Self { center: position, radius, reach, swell, layer: 0, place: 0, plain: None }
     }
 }
 

@@ -62,11 +62,14 @@ impl Svg {
 
     fn path(&mut self, path: &BezPath, color: Color, pen: Option<f64>) {
         let (canvas, reach) = (kurbo::Rect::new(0.0, 0.0, self.size.x, self.size.y), pen.unwrap_or(0.0));
-        let style = pen.map_or(paint("fill", color), |width| {
-            format!(r#"{} stroke-width="{width:.3}" {ROUND_PEN}"#, paint("stroke", color))
-        });
+        let style = pen.map_or_else(
+            || paint("fill", color),
+            |width| format!(r#"{} stroke-width="{width:.3}" {ROUND_PEN}"#, paint("stroke", color)),
+        );
         if !path.is_empty() && path.control_box().overlaps(canvas.inflate(reach, reach)) {
-            let _ = writeln!(self.text, r#"<path d="{}" {style}/>"#, data(path));
+            self.text += r#"<path d=""#;
+            push_data(&mut self.text, path);
+            let _ = writeln!(self.text, r#"" {style}/>"#);
         }
     }
 
@@ -133,8 +136,7 @@ fn paint(property: &str, Color { r, g, b, a }: Color) -> String {
 }
 
 /// Path data, to a thousandth of a pixel.
-fn data(path: &BezPath) -> String {
-    let mut text = String::new();
+fn push_data(text: &mut String, path: &BezPath) {
     for element in path.elements() {
         let (command, points): (char, &[Point]) = match *element {
             PathEl::MoveTo(a) => ('M', &[a]),
@@ -145,8 +147,20 @@ fn data(path: &BezPath) -> String {
         };
         text.push(command);
         for (index, number) in points.iter().flat_map(|point| [point.x, point.y]).enumerate() {
-            let _ = write!(text, "{}{}", if index > 0 { " " } else { "" }, (number * 1e3).round() / 1e3);
+            text.extend((index > 0).then_some(' '));
+            push_thousandths(text, (number * 1e3 + 0.5_f64.copysign(number)) as i64);
         }
     }
-    text
+}
+
+/// Formatting floats would take most of the time to write a file.
+fn push_thousandths(text: &mut String, count: i64) {
+    let (mut digits, size) = (itoa::Buffer::new(), count.unsigned_abs());
+    text.extend((count < 0).then_some('-'));
+    text.push_str(digits.format(size / 1000));
+    let fraction = digits.format(1000 + size % 1000)[1..].trim_end_matches('0');
+    if !fraction.is_empty() {
+        text.push('.');
+        text.push_str(fraction);
+    }
 }
