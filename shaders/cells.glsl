@@ -36,7 +36,7 @@ float area_left_of(vec2 from, vec2 control, vec2 to) {
 float cells_coverage(vec2 center, vec2 sides) {
     vec2 grid = form_grid();
     vec2 cell = clamp(floor(center), vec2(0.0), grid - 1.0);
-    uint word = heap[form_start() + to_index(cell.y * grid.x + cell.x)];
+    uint word = heap[form_start() + index_under(grid.x * grid.y, cell.y * grid.x + cell.x)];
     float coverage = float(int(word << 24) >> 24);
     uint next = word >> 8;
     if (next != 0) {

@@ -13,6 +13,9 @@ const float BEVEL = 0.022;
 // About how far the pen travels in one letter.
 const float STROKE_LENGTH = 2.5;
 
+// From one to zero. A smoothstep with its edges swapped is undefined.
+#define fade(from, to, value) (1.0 - smoothstep(from, to, value))
+
 Texel texel_of(vec3 frame, uvec2 start_and_grid, vec2 at) {
     vec2 grid = unpack_pair(start_and_grid.y);
     return texel_at(start_and_grid.x, grid, clamp((at - frame.xy) * frame.z, vec2(0.0), grid));
@@ -23,7 +26,7 @@ vec3 drip_distance(vec2 at) {
     vec2 from_top = at - v_coarse.xy;
     float down = clamp(-from_top.y, -0.02, v_shape.x);
     float sway = 0.004 * sin(23.0 * down + 40.0 * v_coarse.x) * min(8.0 * max(down, 0.0), 1.0);
-    float bead = smoothstep(0.07, 0.0, v_shape.x - down);
+    float bead = fade(0.0, 0.07, v_shape.x - down);
     float radius = v_shape.y * (0.75 + 1.6 * exp2(-55.0 * max(down, 0.0)) + 0.6 * bead);
     vec2 away = from_top - vec2(sway, -down);
     return vec3(length(away) - radius + max(page.spread, 0.0), away / max(length(away), 1e-6));
@@ -51,7 +54,7 @@ float unwritten(vec2 at) {
 vec3 environment(vec3 direction) {
     vec3 sideways = normalize(vec3(-page.light.y, page.light.x, 1e-4));
     vec2 on_window = abs(vec2(dot(direction, sideways), dot(direction, cross(page.light, sideways))));
-    vec2 panes = smoothstep(0.3, 0.2, on_window) * smoothstep(0.005, 0.03, on_window);
+    vec2 panes = fade(0.2, 0.3, on_window) * smoothstep(0.005, 0.03, on_window);
     float window = panes.x * panes.y * step(0.0, dot(direction, page.light));
     return 11.0 * window * page.light_color + page.ambient * (0.3 + 2.2 * smoothstep(-0.3, 0.7, direction.y));
 }
@@ -77,7 +80,7 @@ void main() {
         // A raised letter is met sooner by the line of sight.
         vec2 slant = normalize(to_ems * spot.view.xy + 1e-9) * length(spot.view.xy) / max(spot.view.z, 0.25);
         vec2 lean = slant * page.emboss * min(page.displacement, 1.0);
-        at += lean * smoothstep(BEVEL, -BEVEL, mark_distance(at + 0.5 * lean, false).x - page.spread);
+        at += lean * fade(-BEVEL, BEVEL, mark_distance(at + 0.5 * lean, false).x - page.spread);
         field = mark_distance(at, true);
     }
     float edge = field.x - page.spread;
@@ -100,7 +103,7 @@ void main() {
 
     // Where the ink runs thin it reaches only what stands proud, and it stays darker where it pools at an edge.
     float thin = page.absorption * smoothstep(-0.7, 1.0, 0.75 * slow.y + 0.55 * slow.z + 0.35 * slow.w + 0.3 * fine.x + 0.25 * fine.z);
-    thin *= fray * (0.55 + 0.45 * smoothstep(0.0, -0.02, frayed));
+    thin *= fray * (0.55 + 0.45 * fade(-0.02, 0.0, frayed));
     float bare = 1.0 - smoothstep(0.0, 0.9, spot.hold);
     coverage *= (1.0 - fray * page.skip * bare) * (1.0 - thin * (0.6 + 0.4 * bare + 0.35 * fine.w + 0.25 * fine.y)) * v_color.a;
     coverage = clamp(coverage, 0.0, 1.0);
@@ -110,7 +113,7 @@ void main() {
     vec2 outward = normalize(transpose(to_ems) * field.yz + 1e-9) * length(field.yz);
     spot.normal = normalize(spot.normal + vec3(outward * slope * page.emboss, 0.0));
     // The slope round an embossed letter is the surface, lit afresh.
-    float relit = page.emboss != 0.0 ? smoothstep(1.0, 0.8, across) : 0.0;
+    float relit = page.emboss != 0.0 ? fade(0.8, 1.0, across) : 0.0;
     vec3 bare_light = relit > 0.0 ? for_target(shade(spot)) : vec3(0.0);
 
     // A paint takes only the shading of the surface's hollows, and a dye takes its colour too.
@@ -130,9 +133,9 @@ void main() {
 
     vec3 halo = vec3(0.0);
     if (page.glow > 0.0) {
-        lit += page.glow * (1.1 * v_color.rgb + 0.3 * smoothstep(0.0, -0.04, edge));
+        lit += page.glow * (1.1 * v_color.rgb + 0.3 * fade(-0.04, 0.0, edge));
         float beyond = max(edge, 0.0) / (page.reach - max(page.spread, 0.0));
-        halo = v_color.rgb * page.glow * v_color.a * fray * exp2(-4.5 * beyond) * smoothstep(1.0, 0.3, beyond) * (0.25 + 1.5 * brightness);
+        halo = v_color.rgb * page.glow * v_color.a * fray * exp2(-4.5 * beyond) * fade(0.3, 1.0, beyond) * (0.25 + 1.5 * brightness);
     }
     vec4 under = vec4(bare_light, 1.0) * relit + vec4(LINEAR_TARGET ? halo : 1.5 * halo, 0.0);
     out_color = (vec4(for_target(lit), 1.0) * coverage + under * (1.0 - coverage)) * on_sheet(v_point, dx, dy);

@@ -29,7 +29,7 @@ float pen_coverage(vec2 point, vec2 dx, vec2 dy, vec2 in_cells, float in_pixels)
     mat2 from_cells = from_pixels * to_pixels;
 
     vec2 cell = clamp(floor(point), vec2(0.0), form_grid() - 1.0);
-    uint index = form_start() + to_index(cell.y * form_grid().x + cell.x);
+    uint index = form_start() + index_under(form_grid().x * form_grid().y, cell.y * form_grid().x + cell.x);
     vec4 nearest = vec4(1e3, 0.0, 0.0, 0.0);
     for (uint entry = heap[index], end = heap[index + 1]; entry < end; entry++) {
         uint piece = form_start() + heap[form_start() + entry];

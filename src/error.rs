@@ -31,3 +31,8 @@ pub enum Error {
     #[error("GPU memory: {0}")]
     Allocation(#[from] gpu_allocator::AllocationError),
 }
+
+/// Runs a dependency on a stranger's data. `None` if it panics.
+pub(crate) fn contain<T>(work: impl FnOnce() -> T) -> Option<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).ok()
+}

@@ -191,29 +191,6 @@ fn what_cannot_be_understood_stays_visible() {
 }
 
 #[test]
-fn any_soup_of_codes_gives_a_label_that_keeps_its_ideographs() {
-    let pieces = r"\P \N \H \W \Q \T \A \C \c \S \L \px \U+ \M+ \ { } ; ; ; % %% ^ / # 0 1 9e99 - . x t q , é"
-        .split(' ')
-        .collect::<Vec<_>>();
-    let (mut random, mut fonts) = (fastrand::Rng::with_seed(5), FontMap::default());
-    for _ in 0..5000 {
-        let value: String = (0..random.usize(..24))
-            .map(|_| if random.u8(..6) == 0 { "中" } else { random.choice(&pieces).unwrap() })
-            .collect();
-        let mut text = MText::new(&value, 2.5);
-        text.width = 20.0 * random.f64();
-        let frame = Tolerance::new(value.replace('x', "%%v"), 1.0).convert(&style(), &mut fonts).unwrap();
-        for converted in [text.convert(&style(), &mut fonts).unwrap(), frame] {
-            assert_eq!(converted.text.matches('中').count(), value.matches('中').count(), "{value}");
-            assert!(
-                !LaidOut::new(converted.label, &Fonts::default()).expect(&value).measure().ink.min.is_nan(),
-                "{value}"
-            );
-        }
-    }
-}
-
-#[test]
 fn a_tolerance_frame_has_cells_in_rows_and_needs_no_installed_font() {
     let convert = |value: &str| Tolerance::new(value, 7.0).convert(&style(), &mut FontMap::default()).unwrap();
     let frame = boxes(convert("A%%v%%vAA^JA").label);

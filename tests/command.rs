@@ -132,7 +132,7 @@ fn bad_input_gets_one_line_and_leaves_no_file() {
         ("--size=-3", "positive"),
         ("--size=NaN", "positive"),
         ("--size=big", "positive"),
-        ("--size=1e300", "too large"),
+        ("--size=1e20", "too large"),
         ("--canvas=0x10", "at least one pixel"),
         ("--canvas=wide", "800x600"),
         ("--canvas=900000x900000", "impossible"),

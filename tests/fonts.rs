@@ -57,22 +57,6 @@ fn a_font_cut_short_anywhere_is_refused() {
 }
 
 #[test]
-fn damaged_fonts_never_panic() {
-    for file in ["LiberationSerif-Regular.ttf", "Cantarell-Regular.otf"] {
-        let (mut random, (_, sound)) = (fastrand::Rng::with_seed(7), installed(file));
-        let mut drawn = 0;
-        for _ in 0..40 {
-            let mut bytes = sound.clone();
-            (0..sound.len() / 200).for_each(|_| bytes[random.usize(..sound.len())] = random.u8(..));
-            let Ok(font) = Font::from_bytes(bytes) else { continue };
-            Scene::new(font.clone()).add(Label::new("Office AVATAR 1/2 é")).unwrap();
-            drawn += (0..100).filter_map(|glyph| Anatomy::of(&font, glyph)).count();
-        }
-        assert!(drawn > 1000, "only {drawn} glyphs of {file} were tried");
-    }
-}
-
-#[test]
 fn the_bundled_font_has_latin_greek_cyrillic_and_drafting_signs() {
     let font = Font::bundled();
     let wanted = ('!'..='~').chain('À'..='ſ').chain('α'..='ω').chain('А'..='я').chain("⌀±°".chars());

@@ -1,35 +1,16 @@
 //! Frames in flight, abandoned frames, the glyph budget and the build limit.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::collections::VecDeque;
 
 use ash::vk::Format;
 use quadink::glam::DVec2;
 use quadink::{Camera, Color, Declutter, Frame, Label, Scene, TargetInfo, Technique, Width};
 
+use crate::support::memory::allocations;
 use crate::support::rig::{Painter, Rig, with_rig};
 use crate::support::{alphas, assert_alike, installed, scene_of};
 
 const SIZE: [u32; 2] = [256, 128];
-
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
-
-struct Counting;
-
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 fn painter(rig: &Rig, budget: u64) -> Painter<'_> {
     let mut host = rig.host.clone();
@@ -152,16 +133,16 @@ fn a_still_scene_uploads_nothing_and_allocates_nothing() {
         // This frame frees the first one's staging buffer.
         painter.draw(&scene, &camera);
         for recording in 3..7 {
-            let (commands, before) = (rig.begin(), ALLOCATIONS.get());
+            let (commands, before) = (rig.begin(), allocations());
             declutter.update(&scene, &mut camera);
             let view = unsafe {
                 painter.renderer.prepare(commands, Frame { recording, finished: 1 }, &scene, &camera).unwrap()
             };
-            assert!(view.stats.bytes_uploaded == 0 && view.stats.glyphs() > 0 && ALLOCATIONS.get() == before);
+            assert!(view.stats.bytes_uploaded == 0 && view.stats.glyphs() > 0 && allocations() == before);
             rig.pass(commands, &painter.stage, |commands| {
-                let before = ALLOCATIONS.get();
+                let before = allocations();
                 unsafe { painter.renderer.draw(commands, &painter.target, &view) };
-                assert_eq!(ALLOCATIONS.get(), before);
+                assert_eq!(allocations(), before);
             });
             rig.submit(commands);
         }

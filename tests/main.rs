@@ -8,12 +8,15 @@ mod command;
 mod coverage;
 mod declutter;
 mod drawings;
+mod faults;
 mod font_choice;
 mod fonts;
 mod frames;
+mod fuzz;
 mod hosts;
 mod ink;
 mod layout;
+mod limits;
 mod outlines;
 #[path = "../examples/host/part.rs"]
 mod part;

@@ -1,4 +1,4 @@
-//! Outlines that have broken other renderers, and random ones.
+//! Outlines that have broken other renderers.
 
 use kurbo::BezPath;
 use quadink::{Label, Scene, Shape, Technique};
@@ -6,7 +6,7 @@ use quadink::{Label, Scene, Shape, Technique};
 use crate::support::exact::{self, Error, UPRIGHT};
 use crate::support::{Canvas, upright, with_canvas};
 
-fn check(canvas: &mut Canvas, what: &str, path_data: &str) {
+pub fn check(canvas: &mut Canvas, what: &str, path_data: &str) {
     let mut scene = Scene::default();
     scene.add(Label::new(Shape::from_svg(path_data).unwrap())).unwrap();
     let path = BezPath::from_svg(path_data).unwrap();
@@ -50,25 +50,4 @@ fn awkward_outlines_fill_by_the_non_zero_rule() {
         ("nothing at all", ""),
     ];
     with_canvas([160, 160], |canvas| cases.iter().for_each(|(what, path)| check(canvas, what, path)));
-}
-
-#[test]
-fn random_tangles_fill_by_the_non_zero_rule() {
-    with_canvas([160, 160], |canvas| {
-        for seed in 0..100 {
-            let mut random = fastrand::Rng::with_seed(seed);
-            // A coarse grid makes shared points and edges common.
-            let grid = [4, 8, 1000][seed as usize % 3];
-            let mut path = String::new();
-            for _ in 0..random.usize(1..4) {
-                let verbs = (0..random.usize(2..6)).map(|_| random.choice([("L", 1), ("Q", 2), ("C", 3)]).unwrap());
-                for (verb, points) in [("M", 1)].into_iter().chain(verbs.collect::<Vec<_>>()).chain([("Z", 0)]) {
-                    path += verb;
-                    (0..2 * points)
-                        .for_each(|_| path += &format!("{} ", f64::from(random.u32(0..=grid)) / f64::from(grid)));
-                }
-            }
-            check(canvas, &format!("seed {seed}"), &path);
-        }
-    });
 }

@@ -9,7 +9,7 @@ use quadink::{Color, Font, Fonts, Label, LaidOut, Width};
 use crate::support::{scene_of, upright, with_canvas};
 
 /// A font of this kind whose capitals are ten high.
-fn shx(kind: &str, shapes: &[(u16, &[u8])]) -> Vec<u8> {
+pub fn shx(kind: &str, shapes: &[(u16, &[u8])]) -> Vec<u8> {
     let mut records = vec![(
         0,
         if kind == "bigfont" { b"Big\0\x0a\x00\x00\x0a\x00".to_vec() } else { b"Tiny\0\x0a\x02\x02\0\0\0".to_vec() },
@@ -82,7 +82,7 @@ fn each_kind_of_shx_numbers_its_characters_in_its_own_way() {
     assert_eq!([traced(&big, "茄"), traced(&big.in_code_page(949), "한")], [line; 2]);
 }
 
-const LFF: &str =
+pub const LFF: &str =
     "# LetterSpacing: 1.8\n# WordSpacing: 4.5\n\n[0041] A\n0,0;9,0,A1\n\n[#0042] B\nC0041\n0,0;0,9\n[0043]\nC0043\n";
 
 #[test]
@@ -94,29 +94,6 @@ fn an_lff_font_is_read_however_it_was_saved() {
         assert_eq!(traced(&font, "A B"), [0.0, -5.0, 27.0, 10.0, 41.42, 29.0]);
         assert!(font.ink(font.glyph('C').unwrap()).is_none());
     }
-}
-
-#[test]
-fn damaged_stroke_fonts_never_panic_or_run_away() {
-    let bomb: Vec<Vec<u8>> = (66..80).map(|next| [7, next].repeat(20)).collect();
-    let nested: Vec<(u16, &[u8])> = (65..).zip(bomb.iter().map(Vec::as_slice)).chain([(79, &[0x10][..])]).collect();
-    assert!(Font::from_bytes(shx("shapes", &nested)).unwrap().ink(1).is_none());
-    let (mut random, mut drawn) = (fastrand::Rng::with_seed(2), 0);
-    for round in 0..4000 {
-        let program: Vec<u8> = (0..30).map(|_| if random.bool() { random.u8(1..15) } else { random.u8(..) }).collect();
-        let mut bytes = ["shapes", "unifont", "bigfont"]
-            .get(round % 4)
-            .map_or(LFF.into(), |kind| shx(kind, &[(65, &program), (0xb0a1, &program)]));
-        for _ in 0..random.usize(..3) {
-            let at = random.usize(..bytes.len());
-            bytes[at] = if random.bool() { random.u8(..) } else { *random.choice(b"0e9-.,;AC[\n").unwrap() };
-        }
-        let Ok(font) = Font::from_bytes(bytes) else { continue };
-        let paths = LaidOut::new(Label::new("AB啊"), &Fonts::from(font).only()).unwrap().paths();
-        assert!(paths.iter().all(|ink| ink.path.is_finite()));
-        drawn += paths.len();
-    }
-    assert!(drawn > 4000);
 }
 
 /// The share of each pixel within `radius` of the paths, by sampling. `map` leads from their plane to pixels.

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Style, font_names as names};
 use crate::{Error, FaceStyle, Font, Fonts, InstalledFace, Result};
@@ -75,8 +75,11 @@ pub struct FontMap {
     choices: FxHashMap<String, Font>,
     installed: OnceCell<Vec<InstalledFace>>,
     chosen: FxHashMap<([String; 3], FaceStyle), Chosen>,
-    opened: FxHashMap<PathBuf, Result<Font, String>>,
+    /// By path and code page.
+    opened: FxHashMap<(PathBuf, Option<u16>), Result<Font, String>>,
     substitutions: Vec<Substitution>,
+    /// The stems of their names.
+    reported: FxHashSet<String>,
 }
 
 impl FontMap {
@@ -180,8 +183,7 @@ impl FontMap {
     }
 
     fn report(&mut self, wanted: &str, used: Option<String>, problem: Option<String>) {
-        let stem = Name::new(wanted).stem;
-        if self.substitutions.iter().all(|known| Name::new(&known.wanted).stem != stem) {
+        if self.reported.insert(Name::new(wanted).stem) {
             self.substitutions.push(Substitution { wanted: wanted.trim().into(), used, problem });
         }
     }
@@ -201,7 +203,7 @@ impl FontMap {
             let is_named = |path: &&PathBuf| Name::new(&path.to_string_lossy()).stem == name.stem;
             let installed = self.installed.get_or_init(Font::list_installed);
             let path = installed.iter().filter_map(|face| face.path.as_ref()).find(is_named)?.clone();
-            self.open(&path).ok().map(restyled)
+            self.open(&path, None).ok().map(restyled)
         })
     }
 
@@ -209,15 +211,8 @@ impl FontMap {
         let is_named = |file: &&Listed| {
             file.name.stem == name.stem && name.ending.is_none_or(|ending| file.name.ending == Some(ending))
         };
-        let font = self
-            .open(&self.files.iter().find(is_named)?.path.clone())
-            .map_err(|reason| *problem = Some(reason))
-            .ok()?;
-        Some(
-            names::code_page(&name.stem)
-                .or(self.code_page)
-                .map_or(font.clone(), |code_page| font.in_code_page(code_page)),
-        )
+        let (path, code_page) = (self.files.iter().find(is_named)?.path.clone(), names::code_page(&name.stem));
+        self.open(&path, code_page.or(self.code_page)).map_err(|reason| *problem = Some(reason)).ok()
     }
 
     fn of_family(&mut self, family: &str, face: FaceStyle) -> Option<Font> {
@@ -231,11 +226,18 @@ impl FontMap {
                 .contains(&wanted)
                 .then(|| ((own.italic != face.italic, own.weight.abs_diff(face.weight)), file.path.clone()))
         });
-        let nearest = members.min().and_then(|(_, path)| self.open(&path).ok());
+        let nearest = members.min().and_then(|(_, path)| self.open(&path, None).ok());
         nearest.map(|font| font.styled(face)).or_else(|| Font::installed_as(family, face).ok())
     }
 
-    fn open(&mut self, path: &Path) -> Result<Font, String> {
-        self.opened.entry(path.into()).or_insert_with(|| Font::open(path).map_err(|error| error.to_string())).clone()
+    fn open(&mut self, path: &Path, code_page: Option<u16>) -> Result<Font, String> {
+        if !self.opened.contains_key(&(path.into(), code_page)) {
+            let font = match code_page {
+                Some(code_page) => self.open(path, None).map(|font| font.in_code_page(code_page)),
+                None => Font::open(path).map_err(|error| error.to_string()),
+            };
+            self.opened.insert((path.into(), code_page), font);
+        }
+        self.opened[&(path.into(), code_page)].clone()
     }
 }

@@ -7,6 +7,8 @@ use crate::{Align, Color, Enclosure, Error, FaceStyle, Result, Seat, TabStop};
 
 /// No font's name, stack or list of tab stops is this long, so a code whose semicolon is further off is unclosed.
 const LONGEST_ARGUMENT: usize = 1024;
+/// Each paragraph has its own copy of the tab stops. Past these, the regular ones apply.
+const MOST_TABS: usize = 64;
 /// How far a diagonal fraction lifts its numerator, in heights of that.
 const NUMERATOR_RAISE: f64 = 0.6;
 
@@ -148,6 +150,7 @@ impl Markup<'_> {
                 _ => return None,
             }
         }
+        format.tabs.truncate(MOST_TABS);
         format.tabs.sort_by(|a, b| a.at.total_cmp(&b.at));
         self.writer.format.paragraph = format;
         Some(())

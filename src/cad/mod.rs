@@ -108,3 +108,13 @@ fn or_one(factor: f64) -> f64 {
 fn slant(oblique: f64) -> f64 {
     oblique.tan().atan().clamp(-1.5, 1.5)
 }
+
+/// The longest value of a text, with its codes, in bytes.
+pub const MAX_VALUE: usize = 2 << 20;
+
+fn check_length(value: &str) -> crate::Result<()> {
+    if value.len() > MAX_VALUE {
+        return Err(crate::Error::Invalid(format!("a CAD text must be at most {} MiB", MAX_VALUE >> 20)));
+    }
+    Ok(())
+}

@@ -99,6 +99,7 @@ impl MText {
             LastBaselineCenter,
             LastBaselineRight,
         ];
+        super::check_length(&self.value)?;
         let is_vertical = self.is_vertical || style.is_vertical;
         let mut writer = Writer::new(fonts.choose_for(style), style, is_vertical);
         Markup { writer: &mut writer, fonts, colors: self.colors, height: self.height, groups: Vec::new() }

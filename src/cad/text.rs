@@ -90,6 +90,7 @@ impl Text {
 
     /// The label that draws it, in black.
     pub fn convert(&self, style: &Style, fonts: &mut FontMap) -> Result<Converted> {
+        super::check_length(&self.value)?;
         let mut writer = Writer::new(fonts.choose_for(style), style, style.is_vertical);
         let own_factor = std::mem::replace(&mut writer.format.font.width_factor, 1.0);
         let width_factor = own_factor * self.width_factor.map_or(writer.format.width_factor, or_one);

@@ -31,6 +31,7 @@ impl Tolerance {
 
     /// The label that draws it, in black.
     pub fn convert(&self, style: &Style, fonts: &mut FontMap) -> Result<Converted> {
+        super::check_length(&self.value)?;
         let mut writer = Writer::new(fonts.choose_for(style), style, false);
         let mut markup = Markup {
             writer: &mut writer,

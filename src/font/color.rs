@@ -10,7 +10,7 @@ use skrifa::{FontRef, GlyphId, MetadataProvider};
 use crate::Color;
 
 /// The most layers in a glyph. The fullest emoji have a few hundred.
-const MAX_LAYERS: usize = 4096;
+const MAX_LAYERS: usize = 1024;
 
 /// A glyph, and its colour unless that is the text's.
 pub(crate) type Layer = (u16, Option<Color>);
@@ -55,6 +55,9 @@ pub(super) fn silhouette(
     for (glyph, transform) in clips.found {
         let path = transform * path_of(glyph.try_into().ok()?)?;
         whole.extend(if path.area() < 0.0 { path.reverse_subpaths() } else { path });
+        if whole.elements().len() > super::limits::MAX_POINTS {
+            break;
+        }
     }
     (whole.is_finite() && whole.area() > 0.0).then_some(whole)
 }

@@ -35,14 +35,17 @@ pub(super) fn unpack(data: Blob) -> Result<Blob, String> {
         }
         Some(b"wOFF") => {
             // wuff allocates what each entry of the directory claims. For WOFF2 it has a limit of its own.
-            let entries = (0..word(12).unwrap_or(0) as usize >> 16).map_while(|entry| word(56 + 20 * entry));
+            let claimed = |entry: usize| word(52 + 20 * entry).max(word(56 + 20 * entry));
+            let entries = (0..word(12).unwrap_or(0) as usize >> 16).map_while(claimed);
             check_size(entries.map(u64::from).sum())?;
             wuff::decompress_woff1(&data)
         }
         Some(b"wOF2") => wuff::decompress_woff2(&data),
         _ => return Ok(data),
     };
-    unpacked.map(Blob::from).map_err(|_| "the WOFF file is damaged, or unpacks to over 128 MiB".into())
+    unpacked
+        .map(Blob::from)
+        .map_err(|_| "the WOFF file is damaged, or unpacks past the limit of 128 MiB or 100 times its size".into())
 }
 
 /// Parsers treat a table that runs past the end of the file as absent, which would lose glyphs silently.

@@ -12,9 +12,11 @@ use icu_properties::PropertyNamesShort;
 use icu_properties::props::Script;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::sfnt::Face;
 use super::{FaceStyle, Font, Wanted};
 use crate::{Error, Result};
+
+/// So many graphemes that no font has are remembered, since finding that out asks every font.
+const MOST_LACKING: usize = 1 << 14;
 
 /// A face that is installed.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,13 +40,21 @@ struct Library {
     styled: FxHashMap<(Option<FamilyId>, FaceStyle), Result<Font, String>>,
     /// Every family, with those that the system prefers first.
     order: Vec<FamilyId>,
+    /// Graphemes that none of them has.
+    lacking: FxHashSet<(String, FaceStyle)>,
 }
 
 fn library() -> MutexGuard<'static, Library> {
     static LIBRARY: LazyLock<Mutex<Library>> = LazyLock::new(|| {
         // The system's fonts are loaded on first need, which a fallback to the bundled font is not.
         let collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
-        Mutex::new(Library { collection, faces: FxHashMap::default(), styled: FxHashMap::default(), order: Vec::new() })
+        Mutex::new(Library {
+            collection,
+            faces: FxHashMap::default(),
+            styled: FxHashMap::default(),
+            order: Vec::new(),
+            lacking: FxHashSet::default(),
+        })
     });
     LIBRARY.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -80,7 +90,7 @@ impl Library {
             let face = family.match_font(FontWidth::NORMAL, slope, FontWeight::new(style.weight.into()), true);
             let face = face.ok_or("the family has no face")?;
             let load =
-                || Face::parse(Blob::Shared(Arc::new(face.load(None).ok_or("its file cannot be read")?)), face.index());
+                || Font::parse(Blob::Shared(Arc::new(face.load(None).ok_or("its file cannot be read")?)), face.index());
             faces.entry((face.source().id(), face.index())).or_insert_with(load).clone().map(|font| font.styled(style))
         })
     }
@@ -150,11 +160,20 @@ pub(super) fn fallback(wanted: Wanted, style: FaceStyle, suits: impl Fn(&Font) -
     if let Some(font) = try_family(&mut library, None) {
         return Some(font);
     }
+    let grapheme = (wanted.text.to_owned(), style);
+    if library.lacking.contains(&grapheme) {
+        return None;
+    }
     let script = PropertyNamesShort::<Script>::new().get(wanted.script).and_then(|name| name.parse().ok());
     let language = wanted.language.and_then(|language| fontique::Language::parse(language.as_str()).ok());
     let key = FallbackKey::new(script.unwrap_or(fontique::Script::COMMON), language.as_ref());
     let key = if key.is_tracked() { key } else { FallbackKey::new(key.script(), None) };
     let preferred: Vec<FamilyId> = library.system().fallback_families(key).collect();
     let order = library.order.clone();
-    preferred.into_iter().chain(order).find_map(|family| try_family(&mut library, Some(family)))
+    let found = preferred.into_iter().chain(order).find_map(|family| try_family(&mut library, Some(family)));
+    if library.lacking.len() == MOST_LACKING {
+        library.lacking.clear();
+    }
+    library.lacking.extend(Some(grapheme).filter(|(text, _)| found.is_none() && text.len() < 64));
+    found
 }

@@ -7,6 +7,7 @@ mod color;
 mod features;
 mod file;
 mod installed;
+mod limits;
 mod list;
 mod memo;
 mod metrics;
@@ -35,7 +36,9 @@ pub(crate) use source::{Ink, RawOutline, Source};
 pub(crate) use stroke::OWN_PEN;
 pub use variation::{Axis, FaceStyle};
 
+use crate::error::contain;
 use crate::{Bounds, Error, Result};
+use limits::Flaw;
 use memo::Memo;
 
 /// One face of a font, at one place on its axes. Clones are cheap, and share their glyphs in a renderer.
@@ -111,7 +114,9 @@ impl Font {
 
     fn parse(data: Blob, face: u32) -> Result<Self, String> {
         file::check_size(data.len() as u64)?;
-        (face == 0).then(|| stroke::parse(&data)).flatten().unwrap_or_else(|| sfnt::Face::parse(data, face))
+        let parse =
+            || (face == 0).then(|| stroke::parse(&data)).flatten().unwrap_or_else(|| sfnt::Face::parse(data, face));
+        contain(parse).unwrap_or(Err("the file is damaged".into()))
     }
 
     fn new(id: u64, name: String, metrics: Metrics, glyph_count: u16, kind: Kind) -> Self {
@@ -177,15 +182,16 @@ impl Font {
             Kind::Outlines(instance) => instance.measure(glyph),
             Kind::Strokes(strokes) => strokes.measure(glyph),
         };
-        self.0.glyphs.get(glyph.into(), measure)?.as_ref()
+        self.0.glyphs.get(glyph.into(), || contain(measure)?)?.as_ref()
     }
 
-    pub(crate) fn outline(&self, glyph: u16) -> Option<RawOutline> {
-        match &self.0.kind {
-            _ if glyph >= self.glyph_count() => None,
+    pub(crate) fn outline(&self, glyph: u16) -> Result<RawOutline, Flaw> {
+        let read = || match &self.0.kind {
+            _ if glyph >= self.glyph_count() => Err(Flaw::Unreadable),
             Kind::Outlines(instance) => instance.outline(glyph),
             Kind::Strokes(strokes) => strokes.outline(glyph),
-        }
+        };
+        contain(read).unwrap_or(Err(Flaw::Unreadable))
     }
 }
 

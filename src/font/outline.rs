@@ -10,26 +10,25 @@ use skrifa::raw::tables::glyf::{Anchor, CompositeGlyphFlags, Glyf, Glyph};
 use skrifa::raw::tables::loca::Loca;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 
-/// Components that one glyph may resolve to. Nesting multiplies them, so a small file could otherwise take for ever.
-const MAX_COMPONENTS: usize = 1024;
+use super::limits::{Flaw, MAX_COMPONENT_DEPTH, MAX_COMPONENTS, MAX_POINTS};
 
-/// The outline in font units: empty for a blank glyph, and `None` for a damaged one. `instance` is of the same face.
-pub(super) fn read(data: &[u8], index: u32, instance: &harfrust::Font, glyph: u16) -> Option<BezPath> {
+/// The outline in font units, which is empty for a blank glyph. `instance` is of the same face.
+pub(super) fn read(data: &[u8], index: u32, instance: &harfrust::Font, glyph: u16) -> Result<BezPath, Flaw> {
     let (outlines, location) = (instance.outline_glyphs(), LocationRef::new(instance.normalized_coords()));
     if outlines.source() != Some(OutlineSource::Glyf)
-        && let OutlineGlyph::Cff(found) = outlines.get(glyph.into())?
+        && let OutlineGlyph::Cff(found) = outlines.get(glyph.into()).ok_or(Flaw::Unreadable)?
     {
-        return from_charstring(found.cff_font(), found.subfont(), location, glyph);
+        return from_charstring(found.cff_font(), found.subfont(), location, glyph).ok_or(Flaw::Unreadable);
     }
-    let font = FontRef::from_index(data, index).ok()?;
+    let font = FontRef::from_index(data, index).map_err(|_| Flaw::Unreadable)?;
     if let (Ok(glyf), Ok(loca)) = (font.glyf(), font.loca(None))
         && is_plain(&glyf, &loca, glyph)?
         && location.is_default()
         && let Some(path) = with_ttf_parser(data, index, glyph)
     {
-        return Some(path);
+        return Ok(path);
     }
-    with_skrifa(&font, location, glyph)
+    with_skrifa(&font, location, glyph).ok_or(Flaw::Unreadable)
 }
 
 /// Drawing a CFF glyph in the usual way cuts its points to whole font units, so its charstring is run directly.
@@ -45,21 +44,26 @@ fn from_charstring(font: &CffFontRef, subfont: &Subfont, location: LocationRef, 
 }
 
 /// Whether every component is placed by a simple offset, which is all that ttf-parser reads rightly.
-fn is_plain(glyf: &Glyf, loca: &Loca, glyph: u16) -> Option<bool> {
-    let (mut pending, mut seen, mut plain) = (vec![GlyphId::from(glyph)], 0, true);
-    while let Some(next) = pending.pop() {
-        let Some(Glyph::Composite(composite)) = loca.get_glyf(next, glyf).ok()? else { continue };
-        for component in composite.components() {
-            seen += 1;
-            if seen > MAX_COMPONENTS {
-                return None;
+fn is_plain(glyf: &Glyf, loca: &Loca, glyph: u16) -> Result<bool, Flaw> {
+    let (mut pending, mut seen, mut points, mut plain) = (vec![(GlyphId::from(glyph), 0)], 0, 0, true);
+    while let Some((next, depth)) = pending.pop() {
+        match loca.get_glyf(next, glyf).map_err(|_| Flaw::Unreadable)? {
+            Some(Glyph::Simple(simple)) => points += simple.num_points(),
+            Some(Glyph::Composite(composite)) => {
+                for component in composite.components() {
+                    seen += 1;
+                    if seen > MAX_COMPONENTS || depth == MAX_COMPONENT_DEPTH {
+                        return Err(Flaw::Components);
+                    }
+                    plain &= matches!(component.anchor, Anchor::Offset { .. })
+                        && !component.flags.contains(CompositeGlyphFlags::SCALED_COMPONENT_OFFSET);
+                    pending.push((component.glyph.into(), depth + 1));
+                }
             }
-            plain &= matches!(component.anchor, Anchor::Offset { .. })
-                && !component.flags.contains(CompositeGlyphFlags::SCALED_COMPONENT_OFFSET);
-            pending.push(component.glyph);
+            None => {}
         }
     }
-    Some(plain)
+    if points > MAX_POINTS { Err(Flaw::Points) } else { Ok(plain) }
 }
 
 fn with_ttf_parser(data: &[u8], index: u32, glyph: u16) -> Option<BezPath> {

@@ -9,14 +9,17 @@ use skrifa::instance::NormalizedCoord;
 use skrifa::string::StringId;
 use skrifa::{FontRef, MetadataProvider};
 
+use super::limits::{self, Flaw};
 use super::memo::Memo;
 use super::shaping::Tables;
 use super::{
     Axis, FaceStyle, Font, Glyph, Kind, Look, Metrics, RawOutline, color, file, outline, source, synthetic, variation,
 };
+use crate::error::contain;
 
 /// The ids of this many instances are remembered, so that an animated axis finds its glyphs built when it comes back.
 const MOST_IDS: usize = 4096;
+const MAX_AXES: usize = 256;
 
 /// What all instances share.
 pub(super) struct Face {
@@ -65,6 +68,9 @@ impl Face {
             return Err("it has no outlines".into());
         }
         let tables = FontRef::from_index(&data, index).map_err(|_| "the file is damaged")?;
+        if tables.axes().len() > MAX_AXES {
+            return Err(format!("it is past the limit of {MAX_AXES} axes"));
+        }
         let face = Arc::new(Self {
             index,
             name: Some(variation::string(&tables, StringId::FULL_NAME))
@@ -114,7 +120,9 @@ impl Face {
             *ids.entry((place, extras)).or_insert_with(source::next_id)
         };
         let instance = Instance { face: self.clone(), axes, extras, shaping };
-        let metrics = Metrics::of(&face, |letter| Some(instance.own_path(self.glyph(letter)?)?.bounding_box().y1));
+        let metrics = Metrics::of(&face, |letter| {
+            Some(contain(|| instance.own_path(self.glyph(letter)?).ok())??.bounding_box().y1)
+        });
         Font::new(id, self.name.clone(), metrics, self.glyph_count, Kind::Outlines(instance))
     }
 }
@@ -124,31 +132,31 @@ impl Instance {
         self.shaping.coordinates()
     }
 
-    fn own_path(&self, glyph: u16) -> Option<BezPath> {
-        if self.face.has_outlines {
-            outline::read(&self.face.data, self.face.index, &self.shaping.font, glyph)
-        } else {
-            Some(BezPath::new())
+    fn own_path(&self, glyph: u16) -> Result<BezPath, Flaw> {
+        if !self.face.has_outlines {
+            return Ok(BezPath::new());
         }
+        let path = outline::read(&self.face.data, self.face.index, &self.shaping.font, glyph)?;
+        limits::check(&path, self.face.units_per_em).map(|()| path)
     }
 
-    /// `None` for a glyph that is damaged, or is only a bitmap.
-    fn path(&self, glyph: u16) -> Option<(BezPath, Look)> {
+    fn path(&self, glyph: u16) -> Result<(BezPath, Look), Flaw> {
         let path = self.own_path(glyph)?;
         if !self.face.has_pictures {
-            return Some((path, Look::Plain));
+            return Ok((path, Look::Plain));
         }
         let tables = self.face.tables();
         if let Some(layers) = color::layers(&tables, glyph, self.extras.palette) {
-            return Some((path, Look::Layers(layers)));
+            return Ok((path, Look::Layers(layers)));
         }
         if !color::is_picture(&tables, glyph) {
-            Some((path, Look::Plain))
+            Ok((path, Look::Plain))
         } else if path.area() != 0.0 {
-            Some((path, Look::Uncolored))
+            Ok((path, Look::Uncolored))
         } else {
-            let path = color::silhouette(&tables, glyph, self.coordinates(), |layer| self.own_path(layer))?;
-            Some((path, Look::Silhouette))
+            let path = color::silhouette(&tables, glyph, self.coordinates(), |layer| self.own_path(layer).ok());
+            let path = path.ok_or(Flaw::Unreadable)?;
+            limits::check(&path, self.face.units_per_em).map(|()| (path, Look::Silhouette))
         }
     }
 
@@ -157,12 +165,12 @@ impl Instance {
         RawOutline { path: synthetic::apply(path, self.extras, units_per_em), units_per_em }
     }
 
-    pub fn outline(&self, glyph: u16) -> Option<RawOutline> {
-        Some(self.finish(self.path(glyph)?.0))
+    pub fn outline(&self, glyph: u16) -> Result<RawOutline, Flaw> {
+        Ok(self.finish(self.path(glyph)?.0))
     }
 
     pub fn measure(&self, glyph: u16) -> Option<Glyph> {
-        let (path, look) = self.path(glyph)?;
+        let (path, look) = self.path(glyph).ok()?;
         Some(Glyph { ink: self.finish(path).ink(), look })
     }
 }

@@ -7,6 +7,7 @@ use glam::{DAffine2, DMat2, DVec2};
 use kurbo::{Affine, BezPath, Rect, Shape as _};
 
 use super::Font;
+use super::limits::{self, Flaw};
 use crate::{Bounds, Error, Result};
 
 pub(super) fn next_id() -> u64 {
@@ -51,23 +52,23 @@ struct Drawn {
 
 impl Shape {
     /// No part of a shape lies further from its origin than this many ems.
-    pub const MAX_EXTENT: f64 = 64.0;
+    pub const MAX_EXTENT: f64 = limits::MAX_EXTENT;
 
     /// A shape from SVG path data, in ems with y up, filled by the non-zero rule.
     pub fn from_svg(path_data: &str) -> Result<Self> {
-        let path = BezPath::from_svg(path_data).map_err(|error| Error::Invalid(format!("path data: {error}")))?;
-        let extent = path.control_box();
-        if !path.is_finite()
-            || [extent.x0, extent.y0, extent.x1, extent.y1].iter().any(|side| side.abs() > Self::MAX_EXTENT)
-        {
-            return Err(Error::Invalid(format!("a shape must lie within {} ems of its origin", Self::MAX_EXTENT)));
+        let refuse = |flaw: Flaw| Error::Invalid(format!("the shape {flaw}"));
+        // The parser would turn a huge arc into billions of curves.
+        if has_huge_number(path_data) {
+            return Err(refuse(Flaw::Extent));
         }
+        let path = BezPath::from_svg(path_data).map_err(|error| Error::Invalid(format!("path data: {error}")))?;
+        limits::check(&path, 1.0).map_err(refuse)?;
         Ok(Self::new(RawOutline { path, units_per_em: 1.0 }))
     }
 
     /// One glyph of a font by its number, with no shaping.
     pub fn from_glyph(font: &Font, glyph: u16) -> Result<Self> {
-        font.outline(glyph).map(Self::new).ok_or_else(|| font.refusal(format!("glyph {glyph} cannot be read")))
+        font.outline(glyph).map(Self::new).map_err(|flaw| font.refusal(format!("glyph {glyph} {flaw}")))
     }
 
     pub(crate) fn stretched(source: &Source, glyph: u16, by: DMat2) -> Self {
@@ -82,6 +83,16 @@ impl Shape {
     fn new(outline: RawOutline) -> Self {
         Self(Arc::new(Drawn { id: next_id(), ink: outline.ink(), outline }))
     }
+}
+
+/// Whether a number in path data has over nine digits before its point, or an exponent over two.
+fn has_huge_number(data: &str) -> bool {
+    let is_long = |(at, _): (usize, &str)| data[at..].bytes().take_while(u8::is_ascii_digit).nth(9).is_some();
+    let after = |sign: fn(char) -> bool| data.match_indices(sign).map(|(at, text)| (at + text.len(), text));
+    let exponent =
+        |at: usize| data[at..].trim_start_matches('+').split(|c: char| !c.is_ascii_digit()).next()?.parse().ok();
+    after(|c| !c.is_ascii_digit() && c != '.').any(is_long)
+        || after(|c| "eE".contains(c)).any(|(at, _)| exponent(at).is_some_and(|power: f64| power > 2.0))
 }
 
 /// A numbered set of outlines. A shape is a set of one.
@@ -102,7 +113,7 @@ impl Source {
 
     pub fn outline(&self, glyph: u16) -> Option<RawOutline> {
         match self {
-            Self::Font(font) => font.outline(glyph),
+            Self::Font(font) => font.outline(glyph).ok(),
             Self::Shape(shape) => Some(shape.0.outline.clone()),
         }
     }

@@ -9,6 +9,9 @@ use crate::{Error, Result};
 
 /// From this weight up, a face is bold.
 const BOLD_FROM: u16 = 600;
+/// Names are cut to this many characters, and their list to this many instances.
+const LONGEST_NAME: usize = 256;
+const MOST_INSTANCES: usize = 4096;
 
 /// An axis of a variable font, in the units that its designer chose.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,7 +47,10 @@ impl Axis {
 }
 
 pub(super) fn string(font: &FontRef, id: StringId) -> String {
-    font.localized_strings(id).english_or_first().map(|name| name.to_string()).unwrap_or_default()
+    font.localized_strings(id)
+        .english_or_first()
+        .map(|name| name.chars().take(LONGEST_NAME).collect())
+        .unwrap_or_default()
 }
 
 /// The weight and slope of a face.
@@ -99,7 +105,12 @@ impl Font {
     /// The names that a variable font gives to some of its instances.
     pub fn instance_names(&self) -> Vec<String> {
         let Some(tables) = self.tables() else { return Vec::new() };
-        tables.named_instances().iter().map(|instance| string(&tables, instance.subfamily_name_id())).collect()
+        tables
+            .named_instances()
+            .iter()
+            .take(MOST_INSTANCES)
+            .map(|instance| string(&tables, instance.subfamily_name_id()))
+            .collect()
     }
 
     /// One of [those instances](Self::instance_names), named in any letter case.

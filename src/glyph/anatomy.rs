@@ -16,7 +16,7 @@ pub struct Anatomy {
 impl Anatomy {
     /// Takes apart a glyph, such as one from [`Font::glyph`]. `None` if the font cannot give its outline.
     pub fn of(font: &Font, glyph: u16) -> Option<Self> {
-        let outline = Outline::new(&font.outline(glyph)?);
+        let outline = Outline::new(&font.outline(glyph).ok()?);
         Some(Self {
             curves: outline.curves().map(|curve| [curve.from, curve.control, curve.to]).collect(),
             triangles: mesh::triangulate(&outline).unwrap_or_default(),

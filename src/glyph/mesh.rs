@@ -52,7 +52,7 @@ pub(crate) struct MeshVertex {
 }
 
 pub(super) fn build(outline: &Outline) -> Option<Built> {
-    let triangles = triangulate(outline)?;
+    let triangles = crate::error::contain(|| triangulate(outline))??;
     let mut words = cells::build(outline, Form::MESH_CELLS, false);
     words.resize(words.len().next_multiple_of(4), 0);
     let cells_per_em = FormHeader::of(&words).squares_per_em.as_dvec2();

@@ -127,7 +127,8 @@ fn tidy(curve: Curve) -> Curve {
 
 /// The contours, closed, in monotone quadratics. Cubics go first because the union errs on those that loop.
 fn monotone_contours(raw: &RawOutline) -> Vec<Vec<Curve>> {
-    let tolerance = CUBIC_TOLERANCE * raw.units_per_em;
+    // A glyph of many ems is rounded more coarsely than that anyway.
+    let tolerance = (CUBIC_TOLERANCE * raw.units_per_em).max(raw.path.control_box().size().max_side() / MAX_UNITS);
     let contours = raw.path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
     let contours = contours.filter(|contour| matches!(contour[0], PathEl::MoveTo(_))).map(|contour| {
         let mut curves: Vec<Curve> = Vec::with_capacity(4 * contour.len());

@@ -8,6 +8,7 @@ use linesweeper::topology::Topology;
 
 use super::geometry::Curve;
 use crate::Bounds;
+use crate::error::contain;
 
 /// Two pieces whose boxes still meet after so many halvings are taken to touch.
 const MAX_HALVINGS: u32 = 14;
@@ -17,7 +18,8 @@ const CLEARANCE: f64 = 1e-4;
 /// `contours` are closed, and their pieces are monotone and have length. Edges closer than `tolerance` are one edge.
 pub(super) fn unite(contours: Vec<Vec<Curve>>, tolerance: f64) -> Vec<Vec<Curve>> {
     // Most glyphs have no overlap, and finding that out is many times quicker than a sweep.
-    if any_touch(&contours) { sweep(&contours, tolerance) } else { orient(contours) }
+    let swept = any_touch(&contours).then(|| contain(|| sweep(&contours, tolerance)));
+    swept.flatten().unwrap_or_else(|| orient(contours))
 }
 
 fn any_touch(contours: &[Vec<Curve>]) -> bool {

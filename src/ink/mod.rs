@@ -216,8 +216,8 @@ impl Page {
         let lengths = surface.size.extend(surface.map_width);
         let problem = if let Some((name, value, range)) = all.find(|(_, value, range)| !range.contains(value)) {
             format!("the ink's {name} is {value}, but must be from {} to {}", range.start(), range.end())
-        } else if !(lengths.is_finite() && lengths.min_element() > 0.0 && light.pool > 0.0) {
-            "a surface's size and map width, and a light's pool, must be positive numbers".into()
+        } else if !(lengths.to_array().iter().all(|length| (1e-15..1e15).contains(length)) && light.pool > 0.0) {
+            "a surface's size and map width must be from 1e-15 to 1e15, and a light's pool must be positive".into()
         } else if !(surface.world_from_surface.inverse().is_finite()
             && surface.slope.extend(surface.elevation).is_finite())
         {

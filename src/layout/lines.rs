@@ -13,6 +13,8 @@ use super::{Align, Setting};
 const TOLERANCE: f64 = 1e-9;
 /// The segmenter's time is quadratic in a stretch of Thai and its kin, so it is given about this many bytes at once.
 const WINDOW: usize = 8192;
+/// A line tries so many soft hyphens, each of which means measuring it again.
+const MOST_HYPHENS: usize = 16;
 const SOFT_HYPHEN: char = '\u{ad}';
 
 /// Ranges of a paragraph's clusters.
@@ -94,9 +96,12 @@ impl Breaker {
         if self.may_break.is_empty() {
             self.may_break = opportunities(paragraph);
         }
+        let mut hyphens = 0..MOST_HYPHENS;
         for next in (start + 1..=overflow).rev().filter(|&next| self.may_break[next]) {
             if !paragraph.text[..paragraph.start_of(next)].ends_with(SOFT_HYPHEN) {
                 return (next, 0..0);
+            } else if hyphens.next().is_none() {
+                continue;
             }
             let hyphen = paragraph.add_sign(["\u{2010}", "-"], next, styles);
             if indent + paragraph.width_of(start..next) + paragraph.width_of(hyphen.clone()) <= self.width {

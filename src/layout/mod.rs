@@ -14,7 +14,7 @@ mod setter;
 mod span;
 mod styles;
 
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::DVec2;
@@ -25,8 +25,9 @@ pub(crate) use runs::{PlacedGlyph, Run, Stretch, Tint};
 pub use span::{Enclosure, ParagraphFormat, Seat, Span, TabStop};
 pub(crate) use styles::Style as TextStyle;
 
+use crate::error::contain;
 use crate::font::Source;
-use crate::{Bounds, Shape};
+use crate::{Bounds, Error, Label, Result, Shape};
 use paragraph::Buffers;
 use runs::Glyph;
 use setter::Setter;
@@ -133,14 +134,17 @@ impl Layout {
         Self::new(all.runs.into(), all.glyphs.into(), block, None)
     }
 
-    pub fn of_text(text: &str, setting: &Setting) -> Self {
-        thread_local!(static SETTER: RefCell<(Setter, Buffers)> = RefCell::default());
+    pub fn of_text(text: &str, setting: &Setting) -> Result<Self> {
+        thread_local!(static SPARE: Cell<Option<Box<(Setter, Buffers)>>> = const { Cell::new(None) });
         // Short texts share working memory, which a long one would hold on to for nothing.
-        if text.len() < 4096 {
-            SETTER.with_borrow_mut(|(setter, buffers)| setter.set(buffers, text, setting))
-        } else {
-            Setter::default().set(&mut Buffers::default(), text, setting)
+        let mut memory = SPARE.take().unwrap_or_default();
+        let layout = contain(|| memory.0.set(&mut memory.1, text, setting));
+        let layout = layout.ok_or_else(|| Error::Invalid("a font is damaged, and cannot shape this text".into()))?;
+        SPARE.set(Some(memory).filter(|_| text.len() < 4096 && layout.glyphs.len() < 16_384));
+        if layout.glyphs.len() > Label::MAX_GLYPHS {
+            return Err(Error::Invalid(format!("a label has at most {} glyphs", Label::MAX_GLYPHS)));
         }
+        Ok(layout)
     }
 
     /// Sets the text again, since a layout does not keep its clusters. The result is from `anchor`, in ems of `em`.

@@ -141,16 +141,16 @@ impl Buffers {
             let (start, count) = (group[0].cluster, group.len());
             let characters = text[start as usize..].chars();
             let first = characters.clone().next().unwrap_or_default();
-            let mut drawn = if first == '\t' { 0 } else { count };
+            let (mut drawn, mut is_reported) = (if first == '\t' { 0 } else { count }, false);
             for glyph in &mut group[..drawn] {
                 match font.measured(glyph.id).filter(|_| glyph.id != 0).map(|glyph| &glyph.look) {
                     Some(Look::Plain | Look::Layers(_)) => {}
                     Some(Look::Uncolored | Look::Silhouette) => reports.uncolored.push(first),
                     None if glyph.id != 0 && first.is_whitespace() && count == 1 => drawn = 0,
                     None => {
-                        reports
-                            .missing
-                            .push(characters.clone().take(count).find(|&c| font.glyph(c).is_none()).unwrap_or(first));
+                        let lacking =
+                            || characters.clone().take(count).find(|&c| font.glyph(c).is_none()).unwrap_or(first);
+                        reports.missing.extend((!std::mem::replace(&mut is_reported, true)).then(lacking));
                         glyph.id = 0;
                     }
                 }

@@ -62,6 +62,14 @@ impl Span {
         Self { fonts: Some(fonts.into()), ..self }
     }
 
+    /// The most that overlap anywhere.
+    pub(crate) fn depth(spans: &[Self]) -> usize {
+        let ranges = spans.iter().map(|span| &span.range).filter(|range| !range.is_empty());
+        let mut steps: Vec<(usize, isize)> = ranges.flat_map(|range| [(range.start, 1), (range.end, -1)]).collect();
+        steps.sort_unstable();
+        steps.iter().fold((0, 0), |(depth, most), (_, step)| (depth + step, (depth + step).max(most))).1 as usize
+    }
+
     pub(crate) fn is_sound(&self) -> bool {
         let format = self.paragraph.iter().flat_map(|format| {
             [format.first_indent, format.left_indent, format.right_indent]

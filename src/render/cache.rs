@@ -104,6 +104,11 @@ pub(super) struct Uploads {
 impl Uploads {
     pub const BLOCK_BYTES: usize = 4 * BLOCK;
 
+    /// The least heap that they fit in, in bytes.
+    pub fn end(&self) -> usize {
+        self.parts.iter().map(|(blocks, _)| blocks.end as usize * Self::BLOCK_BYTES).max().unwrap_or(0)
+    }
+
     pub fn bytes(&self) -> usize {
         self.parts.iter().map(|(blocks, _)| blocks.len() * Self::BLOCK_BYTES).sum()
     }
@@ -342,8 +347,9 @@ impl Cache {
 
     /// Finds room for some words and queues their upload. Returns their address and their blocks.
     fn store(&mut self, words: Vec<u32>) -> Option<(u32, Range<u32>)> {
+        let count = u32::try_from(words.len().div_ceil(BLOCK)).ok().filter(|&count| count <= self.budget)?;
         let blocks = loop {
-            if let Ok(blocks) = self.free.allocate_range(words.len().div_ceil(BLOCK) as u32) {
+            if let Ok(blocks) = self.free.allocate_range(count) {
                 break blocks;
             }
             let capacity = self.free.initial_range().end;
@@ -401,7 +407,9 @@ impl Cache {
 
     /// Forgets what was stored in `frame` or later, whose uploads will never run.
     pub fn forget_since(&mut self, frame: u64) {
-        self.frame = 0;
+        (self.frame, self.uploads) = (0, Uploads::default());
+        self.requests.clear();
+        self.refining.clear();
         self.forget_chunks(|chunk| chunk.built >= frame);
         self.forget_runs(|run| run.built >= frame);
         self.forget_forms(|form| form.built >= frame);

@@ -38,7 +38,7 @@ impl Heap {
         self.retired.collect(finished);
     }
 
-    /// Records the uploads, growing to `capacity` bytes first. A failure records nothing.
+    /// Records the uploads, growing to `capacity` bytes first if they need more room. A failure records nothing.
     ///
     /// # Safety
     /// `commands` is recording `frame`, outside a render pass. No unfinished frame reads the ranges to be written.
@@ -54,7 +54,7 @@ impl Heap {
             .then(|| Buffer::new(device, "glyph staging", size, Usage::TRANSFER_SRC, MemoryLocation::CpuToGpu));
         let staging = staging.transpose()?;
         let mut outgrown = None;
-        if self.buffer.as_ref().is_none_or(|buffer| buffer.size() < capacity && size > 0) {
+        if self.buffer.as_ref().is_none_or(|buffer| buffer.size() < uploads.end()) {
             let usage = Usage::STORAGE_BUFFER | Usage::INDEX_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
             outgrown =
                 self.buffer.replace(Buffer::new(device, "glyph heap", capacity, usage, MemoryLocation::GpuOnly)?);

@@ -75,8 +75,8 @@ impl Renderer {
     /// Makes a renderer on a host's device.
     ///
     /// # Safety
-    /// The host's objects are valid, belong together, and outlive the renderer and its targets. The renderer and its
-    /// targets are dropped only when every frame that used them has finished.
+    /// The host's objects are valid, belong together, and outlive the renderer, its targets and its timers. Those
+    /// are dropped only when every frame that used them has finished.
     pub unsafe fn new(host: Host) -> Result<Self> {
         // SAFETY: the caller's contract.
         let device = unsafe { Device::new(&host.instance, host.physical_device, &host.device, host.allocator)? };
@@ -102,7 +102,7 @@ impl Renderer {
     /// Builds the pipelines for one kind of pass. Do this once, not in every frame.
     ///
     /// # Safety
-    /// `info` truly describes a pass on the renderer's device.
+    /// `info` truly describes a pass on the renderer's device, which can blend on the attachment if that is for colour.
     pub unsafe fn target(&self, info: &TargetInfo) -> Result<Target> {
         // SAFETY: the caller's contract.
         unsafe { Target::new(&self.device, self.pipeline_cache, *self.layout.pipeline, info) }

@@ -46,13 +46,14 @@ impl GpuTimer {
     /// The most parts in a frame. Any more are not timed.
     pub const MAX_PARTS: usize = 15;
 
-    /// Starts on a frame, and [collects](Self::collect). Beginning a frame again forgets the attempt that was abandoned.
+    /// Starts on a frame, and [collects](Self::collect).
     ///
     /// # Safety
-    /// `commands` is recording outside a render pass on that queue family, and `frame` tells the truth about the queue.
+    /// `commands` is recording outside a render pass on that queue family, and will be submitted or
+    /// [abandoned](Self::abandon). `frame` tells the truth about the queue.
     pub unsafe fn begin(&mut self, commands: vk::CommandBuffer, frame: Frame) -> Result<()> {
         const QUERIES: u32 = GpuTimer::MAX_PARTS as u32 + 1;
-        self.spare.extend(self.pending.pop_if(|last| last.frame >= frame.recording));
+        self.abandon(frame.recording);
         // SAFETY: the caller's contract, and a spare pool is in no unfinished frame.
         unsafe {
             self.collect(frame.finished)?;
@@ -69,6 +70,11 @@ impl GpuTimer {
             self.pending.push(Sheet { pool, frame: frame.recording, names: Vec::new() });
         }
         Ok(())
+    }
+
+    /// Says that a frame which was begun will never be submitted. Beginning it again does the same.
+    pub fn abandon(&mut self, frame: u64) {
+        self.spare.extend(self.pending.pop_if(|last| last.frame >= frame));
     }
 
     /// Ends a part, which began where the one before it ended.
@@ -89,18 +95,14 @@ impl GpuTimer {
     /// Reads the times of the frames up to `finished`.
     ///
     /// # Safety
-    /// The GPU has finished those frames.
+    /// The GPU has finished those frames, and each that was begun was submitted or abandoned.
     pub unsafe fn collect(&mut self, finished: u64) -> Result<()> {
         while self.pending.first().is_some_and(|sheet| sheet.frame <= finished) {
             self.spare.push(self.pending.remove(0));
             let Some(Sheet { pool, names, .. }) = self.spare.last() else { break };
             let ticks = &mut [0_u64; Self::MAX_PARTS + 1][..=names.len()];
             // SAFETY: the caller's contract.
-            match unsafe { self.device.get_query_pool_results(**pool, 0, ticks, vk::QueryResultFlags::TYPE_64) } {
-                // Its frame was abandoned.
-                Err(vk::Result::NOT_READY) => continue,
-                result => result?,
-            }
+            unsafe { self.device.get_query_pool_results(**pool, 0, ticks, vk::QueryResultFlags::TYPE_64)? };
             let elapsed = |pair: &[u64]| pair[1].wrapping_sub(pair[0]) & (u64::MAX >> (64 - self.valid_bits));
             let period = f64::from(self.device.limits.timestamp_period);
             let times = ticks.windows(2).map(|pair| Duration::from_nanos((elapsed(pair) as f64 * period) as u64));

@@ -5,6 +5,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Fewer jobs than this are done sooner than threads are woken.
 const FEWEST_TO_SHARE: usize = 8;
+/// Forms are built 256 at a time, so more would idle.
+const MOST_THREADS: usize = 64;
 
 pub(super) struct Workers {
     threads: usize,
@@ -14,7 +16,7 @@ pub(super) struct Workers {
 
 impl Workers {
     pub fn new(threads: usize) -> Self {
-        Self { threads, pool: None }
+        Self { threads: threads.min(MOST_THREADS), pool: None }
     }
 
     pub fn map<T: Sync, R: Send>(&mut self, jobs: &[T], work: impl Fn(&T) -> R + Send + Sync) -> Vec<R> {

@@ -2,6 +2,7 @@ use std::ops::Range;
 
 use glam::{DVec2, DVec3};
 
+use super::placed::LONGEST;
 use super::{Anchor, Content, Corner, Depth, Stroke, Surface, Units, Width};
 use crate::{Align, Color, Columns, Error, Features, Fonts, Language, Result, Span};
 
@@ -137,6 +138,10 @@ macro_rules! stroke_setters {
 impl Label {
     /// The longest text that a label takes, in bytes.
     pub const MAX_TEXT: usize = 16 << 20;
+    /// The most glyphs in a label, counting each layer of a colour glyph.
+    pub const MAX_GLYPHS: usize = 1 << 24;
+    /// The most spans that cover one character.
+    pub const MAX_SPAN_DEPTH: usize = 256;
     /// The widest halo, in ems.
     pub const MAX_HALO: f64 = 1.0 / 3.0;
     /// The most ems that a pen in pixels takes, so that small text does not clot.
@@ -275,20 +280,22 @@ impl Label {
             ("tab width", Some(self.tab_width)),
             ("limit on lines", self.max_lines.map(|lines| lines as f64)),
         ];
-        let is_bad = |value: f64| !(value.is_finite() && value > 0.0);
+        let is_bad = |value: f64| !(value > 0.0 && value < LONGEST);
         let strokes = [self.halo, self.frame, self.leader].into_iter().flatten();
         let mut widths = strokes.map(|stroke| stroke.width).chain(self.pen).map(Width::number).chain([self.padding]);
         let place = [self.position, self.right, self.up, self.offset.extend(self.rotation)];
         let problem = if let Some((name, _)) = sizes.iter().find(|(_, value)| value.is_some_and(is_bad)) {
-            format!("a label's {name} must be a positive number")
-        } else if !place.iter().all(|vector| vector.is_finite()) {
-            "a label's position, axes, offset and rotation must be finite".into()
+            format!("a label's {name} must be a positive number under {LONGEST:e}")
+        } else if !place.iter().all(|vector| vector.abs().cmplt(DVec3::splat(LONGEST)).all()) {
+            format!("a label's position, axes, offset and rotation must be numbers within {LONGEST:e}")
         } else if !(-1.5..=1.5).contains(&self.slant) {
             "a label's slant must be within 1.5 radians of upright".into()
         } else if widths.any(|width| width != 0.0 && is_bad(width)) {
             "a label's padding, pen, halo, frame and leader must be zero or a positive number wide".into()
         } else if !(self.letter_spacing.abs() < Span::LONGEST && self.spans.iter().all(Span::is_sound)) {
             "a label's letter spacing, or a size, slant or length in one of its spans, is out of range".into()
+        } else if self.spans.len() > Self::MAX_SPAN_DEPTH && Span::depth(&self.spans) > Self::MAX_SPAN_DEPTH {
+            format!("at most {} of a label's spans may overlap", Self::MAX_SPAN_DEPTH)
         } else if self.columns.as_ref().is_some_and(|columns| !(0.0..Span::LONGEST).contains(&columns.gutter)) {
             "the gutter between a label's columns must be zero or a positive number".into()
         } else if matches!(&self.content, Content::Text(text) if text.len() > Self::MAX_TEXT) {

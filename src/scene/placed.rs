@@ -11,7 +11,10 @@ use super::label::Age;
 use super::{Anchor, Content, Depth, InkPath, Label, Summary, Surface, Units, Width};
 use crate::font::OWN_PEN;
 use crate::layout::{Layout, Rule, Run, Setting, TextStyle, Tint};
-use crate::{Bounds, Carets, Color, Fonts, Metrics, Result};
+use crate::{Bounds, Carets, Color, Error, Fonts, Metrics, Result};
+
+/// Lengths are kept far enough from the ends of `f64` for their products to be finite.
+pub(super) const LONGEST: f64 = 1e30;
 
 /// A label's extent from its anchor, before it is turned or slanted, in the units of its size.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -184,8 +187,17 @@ impl Placed {
         let layout = match (before.filter(is_same), content) {
             (Some(unchanged), _) => unchanged.layout.clone(),
             (None, Content::Shape(shape)) => Layout::of_shape(shape),
-            (None, Content::Text(_)) => Layout::of_text(&text, &setting),
+            (None, Content::Text(_)) => Layout::of_text(&text, &setting)?,
         };
+        let (em, drawn) = (style.em(own.size), layout.block.union(layout.ink()));
+        // NaN fails these too.
+        let is_within = |lengths: DVec2| lengths.abs().cmplt(DVec2::splat(LONGEST)).all();
+        if ![em, em.recip(), layout.block.min, layout.block.max, drawn.min, drawn.max].into_iter().all(is_within) {
+            return Err(Error::Invalid(format!(
+                "a label's em and its extent in ems must be between {:e} and {LONGEST:e}",
+                LONGEST.recip()
+            )));
+        }
         Ok(Self { own, style, text, layout })
     }
 

@@ -67,6 +67,8 @@ pub(super) struct Frames {
     pub submitted: u64,
     pub finished: u64,
     timer: Option<GpuTimer>,
+    /// Whether the last frame was begun and never submitted, because of an error or a panic.
+    is_unfinished: bool,
     pub gpu: Gpu,
 }
 
@@ -86,6 +88,7 @@ impl Frames {
             slots: (0..Self::IN_FLIGHT).map(|_| Slot::new(gpu)).collect::<Result<_>>()?,
             submitted: 0,
             finished: 0,
+            is_unfinished: false,
             gpu: gpu.clone(),
         })
     }
@@ -125,6 +128,10 @@ impl Frames {
         present: Option<[vk::Semaphore; 2]>,
         record: impl FnOnce(&mut Self, vk::CommandBuffer) -> Result<T>,
     ) -> Result<T> {
+        if std::mem::replace(&mut self.is_unfinished, true) {
+            self.renderer.abandon();
+            self.timer.iter_mut().for_each(|timer| timer.abandon(self.submitted + 1));
+        }
         let index = self.wait_for_slot()?;
         let gpu = self.gpu.clone();
         let (device, slot) = (&gpu.0.device, &self.slots[index]);
@@ -151,9 +158,8 @@ impl Frames {
                 Ok(recorded)
             })
         };
-        match result {
-            Ok(_) => self.submitted += 1,
-            Err(_) => self.renderer.abandon(),
+        if result.is_ok() {
+            (self.submitted, self.is_unfinished) = (self.submitted + 1, false);
         }
         result
     }
@@ -170,14 +176,16 @@ impl Frames {
         layers: &[Layer],
     ) -> Result<Report> {
         let vk::Extent2D { width, height } = attachment.extent;
-        let spills = |start: u32, size: u32, limit: u32| size > limit.saturating_sub(start);
+        let spills = |start: u32, size: u32, limit: u32| size == 0 || size > limit.saturating_sub(start);
         let mut viewports = layers
             .iter()
             .map(|(_, camera)| camera.viewport)
             .chain(backdrop.pages.iter().map(|page| page.1.viewport))
             .chain(backdrop.model.iter().map(|model| model.1.viewport));
         if let Some(viewport) = viewports.find(|v| spills(v.x, v.width, width) || spills(v.y, v.height, height)) {
-            return Err(crate::Error::Invalid(format!("{viewport:?} reaches outside the {width}x{height} image")));
+            return Err(crate::Error::Invalid(format!(
+                "{viewport:?} is empty, or reaches outside the {width}x{height} image"
+            )));
         }
         let (gpu, kind) =
             (self.gpu.clone(), usize::from(backdrop.model.as_ref().is_some_and(|(model, _)| !model.is_flat())));

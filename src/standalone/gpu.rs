@@ -1,7 +1,8 @@
 //! Choosing and opening a device.
 
 use std::ffi::CStr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::ops::Deref;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use ash::{khr, vk};
 
@@ -155,7 +156,7 @@ impl Gpu {
     }
 
     /// The graphics queue, locked.
-    pub fn queue(&self) -> MutexGuard<'_, vk::Queue> {
+    pub fn queue(&self) -> impl Deref<Target = vk::Queue> + '_ {
         self.0.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

@@ -26,6 +26,8 @@ fn lock(messages: &Mutex<Vec<String>>) -> MutexGuard<'_, Vec<String>> {
     messages.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// # Safety
+/// `data` is valid, and `log` points to the messages of a [`ValidationLog`].
 unsafe extern "system" fn on_message(
     _: vk::DebugUtilsMessageSeverityFlagsEXT,
     _: vk::DebugUtilsMessageTypeFlagsEXT,

@@ -59,6 +59,7 @@ impl<W: HasDisplayHandle + HasWindowHandle> Presenter<W> {
         if self.fitted != Some(size) {
             // Core Vulkan has no other way to learn that the old images' presents are over.
             self.frames.gpu.wait_idle();
+            self.fitted = None;
             let old = self.swapchain.take();
             let handle = old.as_ref().map_or(vk::SwapchainKHR::null(), |old| old.handle);
             // SAFETY: `old` is the current swapchain, and the format came from the surface.

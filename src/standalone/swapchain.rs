@@ -105,6 +105,7 @@ impl Swapchain {
             unsafe { surface.functions.get_physical_device_surface_present_modes(opened.physical, surface.handle)? };
         let unthrottled =
             [vk::PresentModeKHR::IMMEDIATE, vk::PresentModeKHR::MAILBOX].into_iter().find(|mode| modes.contains(mode));
+        let upright = vk::SurfaceTransformFlagsKHR::IDENTITY;
         let info = vk::SwapchainCreateInfoKHR::default()
             .surface(surface.handle)
             .min_image_count((able.min_image_count + 1).min(most_images))
@@ -113,7 +114,7 @@ impl Swapchain {
             .image_extent(extent)
             .image_array_layers(1)
             .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
-            .pre_transform(able.current_transform)
+            .pre_transform(if able.supported_transforms.contains(upright) { upright } else { able.current_transform })
             .composite_alpha(alpha)
             .present_mode(unthrottled.filter(|_| !has_vsync).unwrap_or(vk::PresentModeKHR::FIFO))
             .clipped(true)

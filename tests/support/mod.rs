@@ -1,4 +1,6 @@
 pub mod exact;
+pub mod fuzz;
+pub mod memory;
 pub mod rig;
 pub mod tiny_font;
 

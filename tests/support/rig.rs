@@ -247,6 +247,13 @@ impl Rig {
 
     /// Records the stage's pass, with whatever `draw` records in it, and its read-back.
     pub fn pass(&self, commands: vk::CommandBuffer, stage: &Stage, draw: impl FnOnce(vk::CommandBuffer)) -> Pending {
+        self.draw_in(commands, stage, draw);
+        let colors = stage.colors.iter().zip(&stage.info.color_formats);
+        Pending(colors.map(|(&(image, _), &format)| self.read(commands, stage, image, format)).collect())
+    }
+
+    /// The same with no read-back.
+    pub fn draw_in(&self, commands: vk::CommandBuffer, stage: &Stage, draw: impl FnOnce(vk::CommandBuffer)) {
         let (device, info, area) = (&self.host.device, &stage.info, vk::Rect2D::from(stage.extent));
         self.barrier(commands);
         unsafe {
@@ -291,14 +298,6 @@ impl Rig {
                 device.cmd_end_render_pass(commands);
             }
         }
-        Pending(
-            stage
-                .colors
-                .iter()
-                .zip(&info.color_formats)
-                .map(|(&(image, _), &format)| self.read(commands, stage, image, format))
-                .collect(),
-        )
     }
 
     fn clear(&self, commands: vk::CommandBuffer, stage: &Stage) {
@@ -363,6 +362,7 @@ impl Rig {
                 .queue_submit(self.queue, &[vk::SubmitInfo::default().command_buffers(&[commands])], vk::Fence::null())
                 .unwrap();
             self.host.device.queue_wait_idle(self.queue).unwrap();
+            self.host.device.free_command_buffers(self.pool, &[commands]);
         }
     }
 

@@ -47,7 +47,13 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         let folder = path.parent().unwrap_or(&path);
         let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+        if let Ok(old) = path.metadata() {
+            // Opening it fails if the user may not write to it, as renaming over it would not.
+            File::options().write(true).open(&path)?;
+            file.as_file().set_permissions(old.permissions())?;
+        }
         file.write_all(bytes)?;
+        file.as_file().sync_all()?;
         file.persist(&path)?;
         Ok(())
     };

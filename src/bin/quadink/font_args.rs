@@ -144,8 +144,8 @@ pub fn list(args: &ListArgs) -> Result<()> {
 
 fn describe(name: &Path) -> Result<()> {
     let (file, first) = file_and_face(name);
-    let others = (first + 1..).map_while(|face| Font::open_face(file, face).ok());
-    for (face, font) in (first..).zip([open(name)?].into_iter().chain(others)) {
+    let others = (first..u32::MAX).skip(1).map_while(|face| Font::open_face(file, face).ok());
+    for (face, font) in (first..=u32::MAX).zip([open(name)?].into_iter().chain(others)) {
         let mut lines = vec![format!("#{face} {}: {} glyphs", font.name(), font.glyph_count())];
         let axes = font.axes().iter();
         lines.extend(axes.map(|axis| {

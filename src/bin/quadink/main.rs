@@ -9,6 +9,7 @@ mod files;
 mod font_args;
 mod hud;
 mod look;
+mod memory;
 mod orbit;
 mod per_device;
 mod picture;
@@ -28,6 +29,7 @@ mod pipeline;
 use std::io::Write;
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::Parser;
 use quadink::{LabelId, Scene};
 
@@ -37,7 +39,7 @@ use session::Session;
 fn main() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(help) if !help.use_stderr() => help.exit(),
+        Err(help) if !help.use_stderr() => return finish(help.print().context("cannot write the help")),
         Err(error) => {
             // The first paragraph names the cause; the rest is usage.
             let message = error.to_string();
@@ -46,7 +48,11 @@ fn main() -> ExitCode {
             return ExitCode::from(2);
         }
     };
-    match run(cli) {
+    finish(run(cli))
+}
+
+fn finish(result: anyhow::Result<()>) -> ExitCode {
+    match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             say(format!("error: {error:#}"));

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use glam::{DMat3, DVec2};
 use quadink::cad::{Colors, MText, Style};
 use quadink::standalone::Backdrop;
-use quadink::{Anchor, Bounds, Camera, Color, Content, Font, Fonts, Label, Scene, Technique, Width};
+use quadink::{Anchor, Bounds, Camera, Color, Content, Font, Fonts, Label, Scene, Shape, Technique, Width};
 
 use crate::args::{Markup, RenderArgs};
 use crate::look::Look;
@@ -38,7 +38,8 @@ pub fn run(args: &RenderArgs, session: &Session) -> Result<()> {
     let padding = em * if look.is_some() { INK_PADDING } else { PADDING };
     let (pixels_from_text, size) = frame(args, measures.outer.union(measures.block), padding.max(1.0).ceil())?;
     let warn_of_characters = || {
-        character_warnings(measures.missing, measures.uncolored).for_each(|warning| say(format!("warning: {warning}")))
+        character_warnings(measures.missing, measures.uncolored, scene.fonts())
+            .for_each(|warning| say(format!("warning: {warning}")))
     };
     if is_svg {
         let mut svg = Svg::new(size, args.background, &text);
@@ -98,8 +99,11 @@ fn label(args: &RenderArgs, text: String, em: f64, color: Color, look: Option<&L
     Ok(label)
 }
 
-pub fn character_warnings(missing: &[char], uncolored: &[char]) -> impl Iterator<Item = String> {
-    let missing = missing.iter().map(|&character| format!("no font can draw {}", describe(character)));
+pub fn character_warnings(missing: &[char], uncolored: &[char], fonts: &[Font]) -> impl Iterator<Item = String> {
+    let missing = missing.iter().map(|&character| {
+        let flaw = fonts.iter().find_map(|font| Shape::from_glyph(font, font.glyph(character)?).err());
+        format!("no font can draw {}{}", describe(character), flaw.map(|flaw| format!(": {flaw}")).unwrap_or_default())
+    });
     missing.chain(uncolored.iter().map(|&character| {
         format!("{} is a bitmap or a gradient in its font, and was drawn as an outline", describe(character))
     }))

@@ -12,6 +12,8 @@ use crate::args::{MaterialArg, RenderArgs, finite, point, positive};
 use crate::look::Look;
 use crate::orbit::Orbit;
 
+const MAX_MAP_FILE: u64 = 256 << 20;
+
 #[derive(Args)]
 #[command(next_help_heading = "Ink")]
 #[group(id = "ink_options", requires = "ink", multiple = true)]
@@ -123,6 +125,12 @@ fn view(image: &image::RgbaImage) -> Image<'_> {
 
 fn read_map(path: &Path) -> Result<image::RgbaImage> {
     let read = || {
+        let about = path.metadata()?;
+        anyhow::ensure!(
+            about.is_file() && about.len() <= MAX_MAP_FILE,
+            "it is not a file of at most {} MiB",
+            MAX_MAP_FILE >> 20
+        );
         let open = || image::ImageReader::open(path)?.with_guessed_format();
         let (width, height) = open()?.into_dimensions()?;
         anyhow::ensure!(

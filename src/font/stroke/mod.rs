@@ -10,6 +10,9 @@ use glam::DVec2;
 use kurbo::{Affine, BezPath, Cap, Join, Rect, Shape as _, Stroke, StrokeOpts};
 use rustc_hash::FxHashMap;
 
+pub(super) use pen::{MAX_NESTING, MAX_STEPS};
+
+use super::limits::{self, Flaw};
 use super::memo::Memo;
 use super::{Font, Glyph, Ink, Kind, Look, Metrics, RawOutline, ShapedGlyph, source};
 
@@ -116,10 +119,9 @@ impl Strokes {
                 (Format::Lff(lff), code) => lff.draw(code)?,
                 (Format::Shx(shx), code) => shx.draw(code as u16)?,
             };
-            let (path, reach) = (Affine::scale(CAP_HEIGHT) * path, crate::Shape::MAX_EXTENT);
-            let is_sound =
-                path.is_finite() && Rect::new(-reach, -reach, reach, reach).contains_rect(path.control_box());
-            (is_sound && advance.abs() < reach).then_some(Drawn { path, advance: advance * CAP_HEIGHT })
+            let path = Affine::scale(CAP_HEIGHT) * path;
+            (limits::check(&path, 1.0).is_ok() && advance.abs() < limits::MAX_EXTENT)
+                .then_some(Drawn { path, advance: advance * CAP_HEIGHT })
         };
         self.drawn.get(glyph.into(), draw)?.as_ref()
     }
@@ -136,12 +138,10 @@ impl Strokes {
     }
 
     /// What the font's own pen covers.
-    pub fn outline(&self, glyph: u16) -> Option<RawOutline> {
+    pub fn outline(&self, glyph: u16) -> Result<RawOutline, Flaw> {
         let pen = Stroke::new(OWN_PEN).with_caps(Cap::Round).with_join(Join::Round);
-        Some(RawOutline {
-            path: kurbo::stroke(&self.drawn(glyph)?.path, &pen, &StrokeOpts::default(), 1e-4),
-            units_per_em: 1.0,
-        })
+        let path = kurbo::stroke(&self.drawn(glyph).ok_or(Flaw::Strokes)?.path, &pen, &StrokeOpts::default(), 1e-4);
+        limits::check(&path, 1.0).map(|()| RawOutline { path, units_per_em: 1.0 })
     }
 
     /// As the shaper does for other fonts, with one glyph for each character of the composed text.

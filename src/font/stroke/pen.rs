@@ -5,9 +5,9 @@ use std::f64::consts::PI;
 use kurbo::{BezPath, Point, Vec2};
 
 /// The most lines and curves in a glyph, and the most steps taken to draw it.
-pub(super) const MAX_STEPS: usize = 8192;
+pub(crate) const MAX_STEPS: usize = 8192;
 /// The most glyphs within one another.
-pub(super) const MAX_NESTING: usize = 16;
+pub(crate) const MAX_NESTING: usize = 16;
 /// An arc is drawn in parabolas that turn at most this far, and so keep within a five-thousandth of its radius.
 const WIDEST_TURN: f64 = PI / 8.0;
 

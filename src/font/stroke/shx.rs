@@ -9,6 +9,8 @@ use rustc_hash::FxHashMap;
 use super::pen::{MAX_NESTING, MAX_STEPS, Pen};
 use crate::font::code_page;
 
+/// No shape is longer, so the end of its name is not looked for any further.
+const LONGEST_TITLE: usize = 2000;
 /// The first eight of the sixteen directions of a vector. The rest are their opposites.
 const DIRECTIONS: [(f64, f64); 8] =
     [(1.0, 0.0), (1.0, 0.5), (1.0, 1.0), (0.5, 1.0), (0.0, 1.0), (-0.5, 1.0), (-1.0, 1.0), (-1.0, 0.5)];
@@ -65,7 +67,13 @@ impl Shx {
         let mut records = index(bytes, kind)?;
         let mut name = String::from("Unnamed");
         for (&number, record) in &mut records {
-            let title = bytes.get(record.clone())?.split(|&byte| byte == 0).next()?;
+            let title = bytes
+                .get(record.clone())?
+                .chunks(LONGEST_TITLE)
+                .next()
+                .unwrap_or_default()
+                .split(|&byte| byte == 0)
+                .next()?;
             if number == 0 && !title.is_empty() {
                 name = encoding_rs::WINDOWS_1252.decode(title).0.trim().into();
             }

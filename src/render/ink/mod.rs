@@ -41,10 +41,16 @@ pub struct InkView {
     camera: Camera,
     drawn: Drawn,
     has_shadow: bool,
-    /// The letters and drips in view.
-    pub marks: u32,
+    marks: u32,
     /// Whether the build limit or the glyph budget has left some letters out, or blunt, for now.
     pub needs_another_frame: bool,
+}
+
+impl InkView {
+    /// The letters and drips in view.
+    pub fn marks(&self) -> u32 {
+        self.marks
+    }
 }
 
 struct Textures {

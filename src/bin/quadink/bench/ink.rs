@@ -29,7 +29,7 @@ pub fn run(args: &BenchArgs, session: &Session) -> Result<()> {
             for (page, samples) in [&inked, &bare, &plain].into_iter().zip(&mut samples) {
                 let backdrop = Backdrop { pages: vec![(page.clone(), orbit.camera())], ..Color::BLACK.into() };
                 let sample = Sample::of(Instant::now(), samples, &mut profile, || canvas.draw(backdrop.clone(), &[]))?;
-                marks = marks.max(sample.report.pages[0].marks);
+                marks = marks.max(sample.report.pages[0].marks());
                 samples.push(sample);
             }
         }

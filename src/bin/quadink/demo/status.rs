@@ -28,7 +28,7 @@ pub fn counts(last_frame: Option<&Report>, technique: Technique, zoom: f64, labe
     let zoom = format!("{:.*}", if zoom < 10.0 { 2 } else { 0 }, zoom);
     let Stats { mesh_glyphs, cell_glyphs, table_glyphs, bars, .. } = stats;
     if let Some(page) = last_frame.and_then(|report| report.pages.last()) {
-        return format!("{} letters and drips  ·  zoom {zoom}×", page.marks);
+        return format!("{} letters and drips  ·  zoom {zoom}×", page.marks());
     }
     let labels = labels.map_or(String::new(), |count| format!("  ·  {count} labels"));
     format!(

@@ -13,8 +13,6 @@ use super::walk::{Place, Walker, plane, vector};
 const CHORDS_PER_TURN: f64 = 128.0;
 const CHORDS_PER_SPAN: usize = 12;
 const MAX_DEGREE: usize = 25;
-/// Beyond this, a coordinate is damage and would swallow the drawing's extents.
-const FARTHEST: f64 = 1e20;
 
 fn arc(center: DVec3, [major, minor]: [DVec3; 2], start: f64, sweep: f64) -> impl Iterator<Item = DVec3> {
     let chords = (sweep.abs().min(TAU) / TAU * CHORDS_PER_TURN).ceil().max(1.0);
@@ -75,6 +73,20 @@ fn spline(own: &Spline) -> Vec<DVec3> {
             .map(move |share| (span, knots[span] + share * (knots[span + 1] - knots[span])))
     };
     spans.iter().flat_map(along).map(|(span, t)| at(span, t)).collect()
+}
+
+/// How many points an entity has, beyond a few.
+pub fn vertices(entity: &Entity) -> usize {
+    match entity {
+        Entity::LwPolyline(own) => own.vertices.len(),
+        Entity::Polyline2D(own) => own.vertices.len(),
+        Entity::Polyline(own) => own.vertices.len(),
+        Entity::Polyline3D(own) => own.vertices.len(),
+        Entity::Leader(own) => own.vertices.len(),
+        Entity::Spline(own) => own.knots.len() + own.fit_points.len(),
+        Entity::MultiLeader(own) => own.context.leader_roots.iter().map(|root| 1 + root.lines.len()).sum(),
+        _ => 0,
+    }
 }
 
 impl Walker<'_> {
@@ -175,7 +187,8 @@ impl Walker<'_> {
 
     fn piece(&mut self, common: &EntityCommon, points: [DVec3; 3], is_filled: bool, place: &Place) {
         let points: [DVec2; 3] = points.map(|point| place.to_world.transform_point3(point).truncate());
-        if points.iter().all(|point| point.abs().cmplt(DVec2::splat(FARTHEST)).all()) {
+        self.out.pieces_tried += 1;
+        if points.into_iter().all(super::is_in_range) {
             self.out.pieces.push(Piece { points, is_filled, color: place.colors.text });
         } else {
             self.warn(common, "its coordinates are out of range");

@@ -18,10 +18,15 @@ use quadink::{Bounds, Color, Font, LabelId, LaidOut, Scene, Width};
 use rayon::prelude::*;
 
 use crate::args::positive;
-use crate::{font_args, say};
+use crate::{font_args, memory, say};
 
 /// Warnings of single entities beyond this many are only counted.
 const MOST_WARNINGS: usize = 20;
+/// The memory that a drawing may take, and what each byte of its file adds to that.
+const BASE_MEMORY: u64 = 3 << 30;
+const MEMORY_PER_BYTE: u64 = 200;
+/// Beyond this, a coordinate is damage and would swallow the drawing's extents.
+const FARTHEST: f64 = 1e20;
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Drawings")]
@@ -115,12 +120,17 @@ pub fn foreground(canvas: Color) -> Color {
 
 impl Drawing {
     pub fn load(path: &Path, args: &DrawingArgs, canvas: Color, progress: &Progress) -> Result<Self> {
+        let size = path.metadata().map_or(0, |about| about.len());
+        memory::limited(BASE_MEMORY + MEMORY_PER_BYTE * size, || Self::read(path, args, canvas, progress))
+    }
+
+    fn read(path: &Path, args: &DrawingArgs, canvas: Color, progress: &Progress) -> Result<Self> {
         let context = || format!("cannot read {path:?}");
         let (document, mut warnings) = read::document(path, progress).with_context(context)?;
         let mut fonts = args.font_map(Some(path))?;
         fonts.code_page = read::code_page(&document);
         let walked = walk::model_space(&document, &mut fonts, canvas).with_context(context)?;
-        warnings.extend(walked.warnings);
+        warnings.extend(walked.warnings.into_iter().map(|(handle, problem)| format!("entity {handle:X}: {problem}")));
         progress.set(0.75);
 
         let (mut scene, pen) = (Scene::default(), Width::Pixels(args.pen.unwrap_or(1.0)));
@@ -134,6 +144,9 @@ impl Drawing {
                 Some(laid_out.measure().outer).filter(|outer| !outer.is_empty()).into_iter().flat_map(Bounds::corners);
             let bounds =
                 Bounds::around(corners.map(|corner| map.transform_point2(corner + DVec2::X * slant * corner.y)));
+            if !bounds.is_empty() && ![bounds.min, bounds.max].into_iter().all(is_in_range) {
+                return Err(format!("entity {handle:X}: its coordinates are out of range"));
+            }
             Ok((laid_out, (handle, converted.text, font, converted.is_substituted, bounds)))
         };
         let results: Vec<Result<_, String>> = walked.texts.into_par_iter().map(lay_out).collect();
@@ -146,12 +159,21 @@ impl Drawing {
         let more = warnings.drain(MOST_WARNINGS.min(warnings.len())..).count();
         warnings.extend((more > 0).then(|| format!("and {more} more like those")));
         warnings.extend(substitutions(&fonts));
+        let mut used: Vec<Font> = abouts
+            .iter()
+            .zip(&labels)
+            .filter(|(_, label)| !label.measure().missing.is_empty())
+            .map(|(about, _)| about.2.clone())
+            .collect();
+        used.dedup();
+        used.truncate(MOST_WARNINGS);
         let characters = |of: for<'a> fn(quadink::Measures<'a>) -> &'a [char]| {
             Vec::from_iter(labels.iter().flat_map(|label| of(label.measure())).copied().collect::<BTreeSet<char>>())
         };
         warnings.extend(crate::render::character_warnings(
             &characters(|all| all.missing),
             &characters(|all| all.uncolored),
+            &used,
         ));
 
         let found = |(id, (handle, text, font, is_substituted, bounds))| Found {
@@ -186,6 +208,10 @@ impl Drawing {
     pub fn paths(&self, text: &Found) -> quadink::Result<(Vec<quadink::InkPath>, DMat3)> {
         Ok((self.scene.paths(text.id)?, plane_of(&self.scene.get(text.id)?)))
     }
+}
+
+fn is_in_range(point: DVec2) -> bool {
+    point.abs().cmplt(DVec2::splat(FARTHEST)).all()
 }
 
 fn plane_of(label: &quadink::Label) -> DMat3 {

@@ -30,13 +30,19 @@ macro_rules! line_of {
 
 /// The bytes of text that an entity has.
 pub fn length(entity: &Entity) -> usize {
+    let of_attribute =
+        |own: &AttributeEntity| own.value.len() + own.embedded_mtext.as_ref().map_or(0, |text| text.value.len());
     match entity {
         Entity::Text(text) => text.value.len(),
         Entity::MText(text) => text.value.len(),
         Entity::Tolerance(frame) => frame.text.len(),
-        Entity::MultiLeader(leader) => leader.context.text_string.len(),
-        Entity::AttributeDefinition(definition) => definition.default_value.len(),
-        Entity::Insert(insert) => insert.attributes.iter().map(|attribute| attribute.value.len()).sum(),
+        Entity::MultiLeader(leader) => {
+            leader.context.text_string.len()
+                + leader.block_attributes.iter().map(|each| 1 + each.text.len()).sum::<usize>()
+        }
+        Entity::AttributeDefinition(definition) => definition.default_value.len() + definition.tag.len(),
+        Entity::AttributeEntity(attribute) => of_attribute(attribute),
+        Entity::Insert(insert) => insert.attributes.iter().map(of_attribute).sum(),
         _ => 0,
     }
 }
@@ -185,11 +191,7 @@ impl Walker<'_> {
     }
 
     fn style_name(&self, handle: Option<Handle>) -> String {
-        self.document
-            .text_styles
-            .iter()
-            .find(|style| Some(style.handle) == handle)
-            .map_or("Standard".into(), |style| style.name.clone())
+        handle.and_then(|handle| self.style_names.get(&handle).copied()).unwrap_or("Standard").into()
     }
 
     fn add(

@@ -16,6 +16,8 @@ use super::Piece;
 const MAX_NESTING: usize = 64;
 /// With every block and array expanded.
 const MAX_ENTITIES: u64 = 5_000_000;
+/// So many vertices count as one entity more.
+const VERTICES_PER_ENTITY: u64 = 16;
 const MAX_TEXT_BYTES: u64 = 256 << 20;
 /// As many as fit in the least storage buffer that Vulkan allows.
 const MAX_PIECES: usize = 4_500_000;
@@ -26,13 +28,18 @@ pub struct Walked {
     pub texts: Vec<(u64, Converted)>,
     pub pieces: Vec<Piece>,
     pub left_out: BTreeMap<String, usize>,
-    pub warnings: Vec<String>,
+    /// With those that were out of range.
+    pub pieces_tried: usize,
+    /// The first problem of each entity, by its handle.
+    pub warnings: BTreeMap<u64, String>,
 }
 
 pub struct Walker<'a> {
     pub document: &'a CadDocument,
     /// The entities of each block, by its handle. The document's own lists go by the entities' handles, which may repeat.
     members: &'a HashMap<Handle, Vec<&'a Entity>>,
+    blocks: HashMap<Handle, &'a BlockRecord>,
+    pub style_names: HashMap<Handle, &'a str>,
     pub fonts: &'a mut FontMap,
     pub canvas: Color,
     pub styles: HashMap<String, Style>,
@@ -61,8 +68,16 @@ pub fn plane(normal: Vector3) -> DAffine3 {
 pub fn model_space(document: &CadDocument, fonts: &mut FontMap, canvas: Color) -> Result<Walked> {
     let mut members = HashMap::<Handle, Vec<&Entity>>::new();
     document.entities().for_each(|entity| members.entry(entity.common().owner_handle).or_default().push(entity));
-    let mut walker =
-        Walker { document, members: &members, fonts, canvas, styles: HashMap::new(), out: Walked::default() };
+    let mut walker = Walker {
+        document,
+        members: &members,
+        blocks: document.block_records.iter().map(|block| (block.handle, block)).collect(),
+        style_names: document.text_styles.iter().map(|style| (style.handle, style.name.as_str())).collect(),
+        fonts,
+        canvas,
+        styles: HashMap::new(),
+        out: Walked::default(),
+    };
     let Some(model) = document.block_records.get("*Model_Space") else { return Ok(walker.out) };
     walker.weigh(model, 0, &mut HashMap::new())?;
     let colors = Colors::all(super::foreground(canvas));
@@ -82,7 +97,7 @@ impl<'a> Walker<'a> {
     /// The block that an entity shows, and how many times.
     fn block_of(&self, entity: &Entity) -> Option<(&'a BlockRecord, u64)> {
         let blocks = &self.document.block_records;
-        let by_handle = |handle| blocks.iter().find(|block| Some(block.handle) == handle);
+        let by_handle = |handle: Option<Handle>| self.blocks.get(&handle?).copied();
         match entity {
             Entity::Insert(insert) => {
                 Some((blocks.get(&insert.block_name)?, copies(insert).into_iter().map(u64::from).product()))
@@ -119,7 +134,9 @@ impl<'a> Walker<'a> {
                 None => ((0, 0, 0), 1),
             };
             let attributes = if let Entity::Insert(insert) = entity { insert.attributes.len() as u64 } else { 0 };
-            count += times.saturating_mul(1 + attributes + inner.0).min(2 * MAX_ENTITIES);
+            count += times
+                .saturating_mul(1 + attributes + super::curves::vertices(entity) as u64 / VERTICES_PER_ENTITY + inner.0)
+                .min(2 * MAX_ENTITIES);
             bytes += times.saturating_mul(super::texts::length(entity) as u64 + inner.1).min(2 * MAX_TEXT_BYTES);
             nesting = nesting.max(inner.2);
             ensure!(count <= MAX_ENTITIES, "its blocks and arrays expand past the limit of {MAX_ENTITIES} entities");
@@ -155,7 +172,7 @@ impl<'a> Walker<'a> {
             if let Some(place) = self.resolve(entity.common(), outer) {
                 self.entity(entity, place)?;
             }
-            ensure!(self.out.pieces.len() <= MAX_PIECES, "it has more than the limit of {MAX_PIECES} straight lines");
+            ensure!(self.out.pieces_tried <= MAX_PIECES, "it has more than the limit of {MAX_PIECES} straight lines");
         }
         Ok(())
     }
@@ -174,7 +191,7 @@ impl<'a> Walker<'a> {
                 let origin =
                     DAffine3::from_translation(plane(insert.normal).transform_point3(vector(insert.insert_point)));
                 if block.is_none() {
-                    self.warn(&insert.common, format!("there is no block {:?}", insert.block_name));
+                    self.warn(&insert.common, format_args!("there is no block {:?}", insert.block_name));
                 }
                 for (row, column) in (0..rows)
                     .flat_map(|row| (0..columns).map(move |column| (row, column)))
@@ -229,10 +246,7 @@ impl<'a> Walker<'a> {
     }
 
     pub fn warn(&mut self, common: &EntityCommon, problem: impl std::fmt::Display) {
-        let warning = format!("entity {:X}: {problem}", common.handle.value());
-        if self.out.warnings.last() != Some(&warning) {
-            self.out.warnings.push(warning);
-        }
+        self.out.warnings.entry(common.handle.value()).or_insert_with(|| problem.to_string());
     }
 }
 
