@@ -41,7 +41,7 @@ fn any_soup_of_codes_gives_a_label_that_keeps_its_ideographs() {
 /// Some of the characters of a sound font, so that a damaged copy is asked for what it had.
 fn characters(bytes: &[u8]) -> Vec<char> {
     let font = Font::from_bytes(bytes.to_vec()).unwrap();
-    (' '..'\u{20000}').filter(|&character| font.glyph(character).is_some()).collect()
+    (' '..'\u{20000}').chain('\u{f0000}'..'\u{f2000}').filter(|&character| font.glyph(character).is_some()).collect()
 }
 
 /// Lays out and draws some text in each damaged font that loads, and returns how many glyphs that was.
@@ -227,9 +227,8 @@ fn wild_numbers_in_one_label_never_harm_another() {
         rounds(600, |random| {
             let (mut scene, mut camera) = (Scene::default(), camera.clone());
             let id = scene.add(witness.clone()).unwrap();
-            let mut group = Group::default();
-            group.transform = DAffine3::from_scale(DVec3::new(wild(random), 1.0, 1.0));
-            let _ = scene.set_group(1, group);
+            let transform = DAffine3::from_scale(DVec3::new(wild(random), 1.0, 1.0));
+            let _ = scene.set_group(1, Group { transform, ..Group::default() });
             for _ in 0..4 {
                 let label =
                     if random.u8(..4) == 0 { wild_cad_label(random, &mut fonts) } else { Ok(wild_label(random)) };

@@ -46,6 +46,14 @@ fn awkward_outlines_fill_by_the_non_zero_rule() {
         ("points on the borders of cells", "M0 0 H.5 L.75 .25 Q1 .5 .75 .75 L.5 1 H.25 V.5 H0Z"),
         ("points a hair off them", "M0 0 L.50001 .00001 L.75 .24999 L.49999 1 L.25001 .50001 L0 .49999Z"),
         ("a circle", "M.9 .5 A.4 .4 0 0 1 .1 .5 A.4 .4 0 0 1 .9 .5Z"),
+        (
+            "edges that meet at a level tangent",
+            "M1 0.75 Q0.25 1 0 0.5 L0.75 0.75 Q0 0.5 0 0.25 C0.75 1 1 0.25 0 0 Q0.75 0.5 1 0.5 ZM0.5 1 L0.5 0.5 L0.25 0.75 C0.75 0 0.5 0.25 0 0.75 ZM0.5 1 C0.75 0.5 1 0.5 0.25 0.5 C1 0.5 0 0.75 0.5 0.75 Z",
+        ),
+        (
+            "edges on which the first sweep fails",
+            "M0.5 0 L0.25 0 Q0 0.5 0.75 1 ZM0 0.25 L0.5 0.75 Q0.75 0 0.25 0.75 Q1 0.75 0 0.75 Q0.25 0.75 0.25 0.25 L1 1 ZM0.25 0.25 Q0 0.75 1 1 Q0.75 0.5 0.5 0.25 C0.75 0.5 0.25 0 1 0 Q0 0.25 0.25 1 L1 0 Z",
+        ),
         ("nothing but a line", "M.1 .1 L.9 .9Z"),
         ("nothing at all", ""),
     ];

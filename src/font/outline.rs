@@ -57,7 +57,7 @@ fn is_plain(glyf: &Glyf, loca: &Loca, glyph: u16) -> Result<bool, Flaw> {
                     }
                     plain &= matches!(component.anchor, Anchor::Offset { .. })
                         && !component.flags.contains(CompositeGlyphFlags::SCALED_COMPONENT_OFFSET);
-                    pending.push((component.glyph.into(), depth + 1));
+                    pending.push((component.glyph, depth + 1));
                 }
             }
             None => {}

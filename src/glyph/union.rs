@@ -5,6 +5,7 @@ use std::ptr;
 use glam::{DVec2, DVec3};
 use kurbo::{BezPath, ParamCurve, PathSeg, Point};
 use linesweeper::topology::Topology;
+use rustc_hash::FxHashSet;
 
 use super::geometry::Curve;
 use crate::Bounds;
@@ -14,12 +15,49 @@ use crate::error::contain;
 const MAX_HALVINGS: u32 = 14;
 /// So are two that come within this share of the length of one.
 const CLEARANCE: f64 = 1e-4;
+/// How far a united edge may lie from its source, in multiples of the tolerance.
+const MOST_DRIFT: f64 = 100.0;
 
 /// `contours` are closed, and their pieces are monotone and have length. Edges closer than `tolerance` are one edge.
 pub(super) fn unite(contours: Vec<Vec<Curve>>, tolerance: f64) -> Vec<Vec<Curve>> {
     // Most glyphs have no overlap, and finding that out is many times quicker than a sweep.
-    let swept = any_touch(&contours).then(|| contain(|| sweep(&contours, tolerance)));
+    let swept = any_touch(&contours).then(|| careful_sweep(&contours, tolerance));
     swept.flatten().unwrap_or_else(|| orient(contours))
+}
+
+/// Where edges meet at the height of a level tangent, the sweep can panic or bend them. From another side it does not.
+fn careful_sweep(contours: &[Vec<Curve>], tolerance: f64) -> Option<Vec<Vec<Curve>>> {
+    let turned = |contours: &[Vec<Curve>], by: DVec2| -> Vec<Vec<Curve>> {
+        contours
+            .iter()
+            .map(|contour| contour.iter().map(|curve| curve.map(|point| by.rotate(point))).collect())
+            .collect()
+    };
+    let mut attempts = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y]
+        .into_iter()
+        .filter_map(|turn| Some(turned(&contain(|| sweep(&turned(contours, turn), tolerance))?, turn.with_y(-turn.y))));
+    let (first, is_true) =
+        (attempts.next()?, |united: &Vec<Vec<Curve>>| lies_on(united, contours, MOST_DRIFT * tolerance));
+    Some(if is_true(&first) { first } else { attempts.find(is_true).unwrap_or(first) })
+}
+
+/// Whether the middle of each united piece is within `reach` of the contours that it came from.
+fn lies_on(united: &[Vec<Curve>], contours: &[Vec<Curve>], reach: f64) -> bool {
+    let key = |curve: &Curve| {
+        [curve.bounds().min, curve.bounds().max].map(|corner| (corner + 0.0).to_array().map(f64::to_bits))
+    };
+    let whole: FxHashSet<_> = contours.iter().flatten().map(key).collect();
+    united.iter().flatten().filter(|piece| !whole.contains(&key(piece))).all(|piece| {
+        let middle = piece.at(0.5);
+        let vicinity = Bounds::around([middle]).grown(DVec2::splat(reach));
+        contours.iter().flatten().any(|curve| is_near(curve, vicinity, reach))
+    })
+}
+
+fn is_near(curve: &Curve, vicinity: Bounds, reach: f64) -> bool {
+    curve.bounds().overlaps(vicinity)
+        && (curve.bounds().size().max_element() < reach
+            || curve.halves().iter().any(|half| is_near(half, vicinity, reach)))
 }
 
 fn any_touch(contours: &[Vec<Curve>]) -> bool {

@@ -14,13 +14,15 @@ pub fn rounds(count: u64, mut play: impl FnMut(&mut Rng)) {
     let (first, started) = (setting("QUADINK_FUZZ_SEED").unwrap_or(0), Instant::now());
     let length = Duration::from_secs(setting("QUADINK_FUZZ_SECONDS").unwrap_or(0));
     let (mut played, mut slowest) = (0, (Duration::ZERO, 0));
+    let mut failed = Vec::new();
     while played < count || started.elapsed() < length {
         let (seed, round) = (first + played, Instant::now());
         let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| play(&mut Rng::with_seed(seed))));
-        assert!(outcome.is_ok(), "with QUADINK_FUZZ_SEED={seed}");
+        failed.extend(outcome.is_err().then_some(seed));
         (played, slowest) = (played + 1, slowest.max((round.elapsed(), seed)));
     }
     println!("{played} rounds; the slowest took {:?}, with seed {}", slowest.0, slowest.1);
+    assert!(failed.is_empty(), "these values of QUADINK_FUZZ_SEED fail: {failed:?}");
 }
 
 /// The files with one of these endings in the folders that `QUADINK_FUZZ_FILES` lists, as `PATH` does.

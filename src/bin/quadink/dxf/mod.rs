@@ -23,7 +23,7 @@ use crate::{font_args, memory, say};
 /// Warnings of single entities beyond this many are only counted.
 const MOST_WARNINGS: usize = 20;
 /// The memory that a drawing may take, and what each byte of its file adds to that.
-const BASE_MEMORY: u64 = 3 << 30;
+const BASE_MEMORY: u64 = 2 << 30;
 const MEMORY_PER_BYTE: u64 = 200;
 /// Beyond this, a coordinate is damage and would swallow the drawing's extents.
 const FARTHEST: f64 = 1e20;
