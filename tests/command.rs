@@ -27,7 +27,9 @@ pub fn read_png(path: &Path) -> (Vec<[u8; 4]>, [u32; 2]) {
     let mut reader = png::Decoder::new(std::io::Cursor::new(std::fs::read(path).unwrap())).read_info().unwrap();
     let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
     let info = reader.next_frame(&mut bytes).unwrap();
-    (bytes.as_chunks().0.to_vec(), [info.width, info.height])
+    let pixels =
+        bytes.chunks(info.color_type.samples()).map(|pixel| [0, 1, 2, 3].map(|i| *pixel.get(i).unwrap_or(&255)));
+    (pixels.collect(), [info.width, info.height])
 }
 
 #[track_caller]

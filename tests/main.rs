@@ -30,5 +30,6 @@ mod spans;
 mod stroke_fonts;
 mod styles;
 mod support;
+mod wayland;
 mod whole_fonts;
 mod window;

@@ -7,12 +7,21 @@ use std::time::{Duration, Instant};
 use crate::command::quadink;
 
 /// A process that does not outlive its test.
-struct Running(Child);
+pub struct Running(pub Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();
+    }
+}
+
+#[track_caller]
+pub fn eventually(mut is_so: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !is_so() {
+        assert!(Instant::now() < deadline, "it never happened");
+        std::thread::sleep(Duration::from_millis(50));
     }
 }
 
@@ -56,17 +65,11 @@ impl Screen {
     /// The same for the pixels, as blue, green and red, that pass a test.
     #[track_caller]
     fn wait_until(&self, counts: impl Fn([u8; 4]) -> bool, accepts: impl Fn(usize) -> bool) {
-        let deadline = Instant::now() + Duration::from_secs(120);
-        loop {
+        eventually(|| {
             let dump = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
             let pixels = dump[dump.len() - 1280 * 800 * 4..].as_chunks().0;
-            let count = pixels.iter().filter(|&&pixel| counts(pixel)).count();
-            if accepts(count) {
-                return;
-            }
-            assert!(Instant::now() < deadline, "still {count} such pixels");
-            std::thread::sleep(Duration::from_millis(50));
-        }
+            accepts(pixels.iter().filter(|&&pixel| counts(pixel)).count())
+        });
     }
 }
 
@@ -101,6 +104,22 @@ fn the_window_answers_keys_the_wheel_and_resizing() {
     screen.xdotool("click 1");
     screen.wait_for(0xffd84d, |count| count > 3000);
     screen.xdotool("key Escape");
+    assert!(demo.0.wait().unwrap().success());
+}
+
+#[test]
+fn the_window_survives_a_storm_of_resizing_and_hiding() {
+    let (screen, mut random) = (Screen::new(), fastrand::Rng::with_seed(1));
+    let mut demo = Running(screen.command("demo").arg("--continuous").stderr(Stdio::null()).spawn().unwrap());
+    screen.wait_for(0xf7f2e8, |count| count > 700_000);
+    for step in 0..80 {
+        let size = if step % 9 == 0 { [1, 1] } else { [random.u32(1..1280), random.u32(1..800)] };
+        let hide = if step % 20 == 0 { " windowunmap sleep 0.2 windowmap" } else { "" };
+        screen.xdotool(&format!("search --name quadink windowsize {} {} sleep 0.01{hide}", size[0], size[1]));
+    }
+    screen.xdotool("search --name quadink windowsize 640 500");
+    screen.wait_for(0xf7f2e8, |count| (200_000..320_000).contains(&count));
+    screen.xdotool("search --name quadink windowfocus --sync key Escape");
     assert!(demo.0.wait().unwrap().success());
 }
 
