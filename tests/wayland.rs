@@ -2,6 +2,7 @@
 
 use std::os::unix::{fs::MetadataExt, process::CommandExt};
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use crate::command::{quadink, read_png};
 use crate::window::{Running, eventually};
@@ -34,8 +35,11 @@ fn the_window_survives_resizing_hiding_and_new_scales() {
         |program: &str, args: &[&str]| on_wayland(Command::new(program)).args(args).output().unwrap().status.success();
     let tell = |order: &str| assert!(run("swaymsg", &[order]), "{order}");
     // The specimen's paper fills the top of the window.
-    let window_is = |[width, height]: [usize; 2]| {
+    let window_is = |order: &str, [width, height]: [usize; 2]| {
         eventually(|| {
+            // sway fits a floating window to whatever frame comes late, so an order may need repeating.
+            tell(order);
+            std::thread::sleep(Duration::from_millis(500));
             let pixels = if run("grim", &["screen.png"]) { read_png(&folder.join("screen.png")).0 } else { Vec::new() };
             let paper: Vec<usize> = (0..pixels.len()).filter(|&at| pixels[at][..3] == [0xf7, 0xf2, 0xe8]).collect();
             paper.len() > width * height / 4 && paper.iter().filter(|&&at| at / 800 == paper[0] / 800).count() == width
@@ -43,15 +47,14 @@ fn the_window_survives_resizing_hiding_and_new_scales() {
     };
     eventually(|| run("swaymsg", &["nop"]));
     let mut demo = Running(on_wayland(quadink(folder)).args(["demo", "--continuous"]).spawn().unwrap());
-    window_is([800, 600]);
+    window_is("nop", [800, 600]);
     let mut random = fastrand::Rng::with_seed(1);
     for step in 0..60 {
         tell(&format!("output * scale {}; resize set {} {}", 1 + step / 7 % 3, random.u32(1..800), random.u32(1..600)));
         ["move scratchpad", "scratchpad show"].into_iter().filter(|_| step % 20 == 0).for_each(tell);
-        std::thread::sleep(std::time::Duration::from_millis(20));
+        std::thread::sleep(Duration::from_millis(20));
     }
-    tell("output * scale 2; resize set 350 250, move position 0 0");
-    window_is([700, 500]);
+    window_is("output * scale 2; resize set 350 250, move position 0 0", [700, 500]);
     tell("kill");
     assert!(demo.0.wait().unwrap().success());
 }
