@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by scripts/run and scripts/test: installs what is missing on Debian or Ubuntu, and names it elsewhere.
+# Sourced by the other scripts: installs what is missing on Debian or Ubuntu, and names it elsewhere.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin

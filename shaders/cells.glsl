@@ -42,8 +42,8 @@ float cells_coverage(vec2 center, vec2 sides) {
     if (next != 0) {
         vec2 middle = center * units_per_cell();
         vec2 scale = 1.0 / (sides * units_per_cell());
-        uint entry;
-        do {
+        // In a do-while, SwiftShader goes on adding for the pixels whose lists have ended.
+        for (uint entry = 0; (entry & LAST) == 0;) {
             entry = heap[form_start() + next++];
             uint piece = form_start() + (entry >> 8);
             vec2 from = (unpack_pair(heap[piece]) - middle) * scale + 0.5;
@@ -52,7 +52,7 @@ float cells_coverage(vec2 center, vec2 sides) {
             coverage += area_left_of(from, control, to);
             coverage += (entry & JOINS_AT_START) != 0 ? clamp(from.y, 0.0, 1.0) : 0.0;
             coverage -= (entry & JOINS_AT_END) != 0 ? clamp(to.y, 0.0, 1.0) : 0.0;
-        } while ((entry & LAST) == 0);
+        }
     }
     return coverage;
 }

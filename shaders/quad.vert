@@ -36,7 +36,7 @@ void main() {
     }
 
     // With several samples, a tinted pixel must lie wholly in the quad and not just have its centre there.
-    vec2 margin = MULTISAMPLED ? 2.5 * placement.margin : placement.margin;
+    vec2 margin = (MULTISAMPLED ? 2.5 : COARSE_VERTICES ? 1.125 : 1.0) * placement.margin;
     vec2 corner = vec2(gl_VertexIndex & 1, (gl_VertexIndex >> 1) & 1);
     vec2 whole = corner * (header.size + 2.0 * margin) - margin;
     vec2 point = whole;
@@ -50,6 +50,9 @@ void main() {
             // A patch would lose samples at its sides, so the first is the whole quad and the others are empty.
             point = quad == placement.first_quad ? whole : vec2(0.0);
         }
+    }
+    if (COARSE_VERTICES) {
+        point += step_to_grid(placement, position + header.origin + point);
     }
     v_point = point * header.squares_per_em;
     place(placement, form, header, position + header.origin + point);

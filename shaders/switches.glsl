@@ -11,6 +11,8 @@ layout(constant_id = 5) const bool HAS_CELLS = true;
 layout(constant_id = 6) const bool HAS_BARS = true;
 // Split pixels, halos, pens, rectangles and section planes.
 layout(constant_id = 7) const bool HAS_EXTRAS = true;
+// The device rounds vertices to fewer than eight bits of a pixel, and may have only four.
+layout(constant_id = 8) const bool COARSE_VERTICES = false;
 
 // A placement's flags: five bits each for the boxes across and down a pixel, these, and then the count of its cuts.
 const uint IS_HALO = 1u << 10;

@@ -201,6 +201,17 @@ fn a_fitted_canvas_holds_all_of_tilted_ink() {
 }
 
 #[test]
+fn an_option_that_would_be_ignored_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    for (args, cause) in
+        [("--font=a.ttf render --text=a -o a.svg", "command first"), ("render a.dxf --italic -o a.svg", "--italic")]
+    {
+        let output = quadink(folder.path()).args(args.split(' ')).output().unwrap();
+        assert!(!output.status.success() && String::from_utf8(output.stderr).unwrap().contains(cause), "{args}");
+    }
+}
+
+#[test]
 fn devices_are_listed_and_chosen_by_number() {
     let run = |args: &[&str]| Command::new(env!("CARGO_BIN_EXE_quadink")).args(args).output().unwrap();
     let listed = String::from_utf8(run(&["--list-devices"]).stdout).unwrap();

@@ -319,7 +319,8 @@ fn displacement_shows_only_from_aside_and_wet_ink_mirrors_the_window() {
         let (lifelike, mut level) = (on_material(1, "I"), on_material(1, "I"));
         level.surface.displacement = 0.0;
         let mut shifted = |eye| changed(&paint(&lifelike, &from(eye)), &paint(&level, &from(eye))).len();
-        assert!(shifted(DVec3::Z) == 0 && shifted(DVec3::new(1.0, 0.0, 0.5)) > 10_000);
+        let [head_on, aside] = [DVec3::Z, DVec3::new(1.0, 0.0, 0.5)].map(&mut shifted);
+        assert!(head_on == 0 && aside > 10_000, "{head_on} and {aside} pixels");
 
         let wet = Page { style: Style { wetness: 1.0, ..Style::default() }, ..page(bar()) };
         let mirror = Light::default().direction * DVec3::new(-1.0, -1.0, 1.0) + DVec3::new(0.17, 0.0, 0.0);

@@ -103,7 +103,9 @@ fn a_small_drawing_cannot_take_all_memory_or_time() {
 #[test]
 fn a_label_or_a_shape_past_a_limit_is_refused() {
     let refusal = |label: Label| Scene::default().add(label).unwrap_err().to_string();
-    let nested = (0..300).fold(Label::new("a".repeat(600)), |label, at| label.color_range(at..600 - at, Color::WHITE));
+    let nested = (0..300).fold(Label::new("a".repeat(600)), |label, at| {
+        label.span(quadink::Span::new(at..600 - at).color(Color::WHITE))
+    });
     assert!(refusal(nested).contains("256 of a label's spans"));
     assert!(refusal(Label::new("a".repeat(Label::MAX_TEXT + 1))).contains("16 MiB"));
     assert!(refusal(Label::new("a").size(1e-300).wrap(1e10)).contains("1e30"));

@@ -54,7 +54,7 @@ fn later_spans_win_field_by_field_and_colour_does_not_break_joining() {
     assert_eq!(boxes(label), [[0.0, 1.0, 2.0, 2.4], [2.0, 1.0, 2.5, 1.35], [2.5, 0.0, 3.0, 0.35]]);
     let (font, _) = installed("DejaVuSans.ttf");
     assert_eq!(
-        picture(&font, &[Label::new("سلم AV").color_range(1..8, Color::WHITE)]),
+        picture(&font, &[Label::new("سلم AV").span(Span::new(1..8).color(Color::WHITE))]),
         picture(&font, &[Label::new("سلم AV")])
     );
     assert!(LaidOut::new(Label::new("A").span(Span::new(0..1).scale(f64::NAN)), &font.into()).is_err());

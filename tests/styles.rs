@@ -88,7 +88,11 @@ fn thousands_of_labels_with_coloured_ranges_keep_their_colours_in_one_draw() {
     let mut scene = scene_of((0..3000).map(|i| {
         let label =
             Label::new("AAA").fonts(blocks()).size(3.0).at([f64::from(i % 50 * 10), -f64::from(i / 50 * 4 + 3), 0.0]);
-        label.color(color(i, 0)).color_range(1..9, color(i, 2)).color_range(1..2, color(i, 1)).mask(Color::BLACK)
+        label
+            .color(color(i, 0))
+            .span(quadink::Span::new(1..9).color(color(i, 2)))
+            .span(quadink::Span::new(1..2).color(color(i, 1)))
+            .mask(Color::BLACK)
     }));
     scene.set_technique(Technique::Cells);
     with_canvas([500, 240], |canvas| {

@@ -1,4 +1,6 @@
 //! The host's own model: a shaded flange. Its vertex shader makes the geometry.
+//!
+//! quadink's `build.rs` compiles `shaders/part.*`; a copy of this example needs a way of its own.
 
 use ash::prelude::VkResult;
 use ash::vk;

@@ -84,7 +84,7 @@ pub struct FontMap {
 
 impl FontMap {
     /// After this many different fonts, any other gets a substitute without being looked for.
-    pub const MAX_FONTS: usize = 4096;
+    const MAX_FONTS: usize = 4096;
 
     /// Looks in a folder too, after those added before, but not in the folders within it.
     pub fn add_folder(&mut self, folder: impl AsRef<Path>) -> Result<()> {
@@ -143,6 +143,8 @@ impl FontMap {
             return chosen.clone();
         }
         if self.chosen.len() >= Self::MAX_FONTS {
+            let problem = format!("the drawing names more than the limit of {} fonts", Self::MAX_FONTS);
+            self.report("any more", Some(Font::bundled().name().into()), Some(problem));
             return Chosen { fonts: Fonts::default(), is_substituted: true, width_factor: 1.0, is_symbolic: false };
         }
         let wanted = if file.is_empty() { family } else { file };

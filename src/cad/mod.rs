@@ -110,7 +110,7 @@ fn slant(oblique: f64) -> f64 {
 }
 
 /// The longest value of a text, with its codes, in bytes.
-pub const MAX_VALUE: usize = 2 << 20;
+const MAX_VALUE: usize = 2 << 20;
 
 fn check_length(value: &str) -> crate::Result<()> {
     if value.len() > MAX_VALUE {

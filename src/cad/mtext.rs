@@ -62,7 +62,7 @@ pub struct MText {
 
 impl MText {
     /// The most groups within one another.
-    pub const MAX_GROUPS: usize = 256;
+    pub(super) const MAX_GROUPS: usize = 256;
 
     /// Black text that hangs from the origin and does not wrap.
     pub fn new(value: impl Into<String>, height: f64) -> Self {

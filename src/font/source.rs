@@ -51,9 +51,6 @@ struct Drawn {
 }
 
 impl Shape {
-    /// No part of a shape lies further from its origin than this many ems.
-    pub const MAX_EXTENT: f64 = limits::MAX_EXTENT;
-
     /// A shape from SVG path data, in ems with y up, filled by the non-zero rule.
     pub fn from_svg(path_data: &str) -> Result<Self> {
         let refuse = |flaw: Flaw| Error::Invalid(format!("the shape {flaw}"));

@@ -1,6 +1,6 @@
 //! The Loop-Blinn mesh: one triangulation of the glyph and its margin, so that every pixel is shaded once.
 //!
-//! Its words are cells, which corners use; then the vertices; then the indices. An index is the
+//! Its words are cells, which corners use; then the vertices, each followed by the gradients of its u and v; then the indices. An index is the
 //! offset of its vertex, which is a multiple of four, with the triangle's sign in the two spare bits.
 
 use bytemuck::{Pod, Zeroable};
@@ -24,7 +24,9 @@ pub struct Triangle {
     pub corners: [DVec2; 3],
     /// How its pixels are shaded.
     pub kind: TriangleKind,
-    pub(super) uv: [DVec2; 3],
+    uv: [DVec2; 3],
+    /// Of u and of v.
+    gradients: [DVec2; 2],
 }
 
 /// How the pixels of a triangle are shaded.
@@ -56,7 +58,7 @@ pub(super) fn build(outline: &Outline) -> Option<Built> {
     let mut words = cells::build(outline, Form::MESH_CELLS, false);
     words.resize(words.len().next_multiple_of(4), 0);
     let cells_per_em = FormHeader::of(&words).squares_per_em.as_dvec2();
-    let mut offsets = FxHashMap::<[u32; 4], u32>::default();
+    let mut offsets = FxHashMap::<[u32; 8], u32>::default();
     let mut indices = Vec::with_capacity(3 * triangles.len());
     for triangle in &triangles {
         for (position, uv) in triangle.corners.into_iter().zip(triangle.uv) {
@@ -66,7 +68,14 @@ pub(super) fn build(outline: &Outline) -> Option<Built> {
                 TriangleKind::Line | TriangleKind::Convex => (uv, 2),
                 TriangleKind::Corner => ((position - outline.origin) * cells_per_em, 3),
             };
-            let vertex = bytemuck::cast(MeshVertex { position: position.as_vec2(), uv: uv.as_vec2() });
+            let [u, v] = if sign_plus_one == 3 {
+                [DVec2::X, DVec2::Y].map(|axis| axis * cells_per_em)
+            } else {
+                triangle.gradients
+            };
+            let vertex = bytemuck::cast(
+                [[position, uv], [u, v]].map(|[a, b]| MeshVertex { position: a.as_vec2(), uv: b.as_vec2() }),
+            );
             let offset = offsets.entry(vertex).or_insert_with(|| {
                 words.extend(vertex);
                 (words.len() - vertex.len()) as u32
@@ -112,7 +121,7 @@ fn classify(corners: [DVec2; 3], edges: &Edges, sleeves: &[Sleeve]) -> Option<Tr
         true => TriangleKind::Corner,
         false => edges.enclose(centre).then_some(TriangleKind::Interior)?,
     };
-    Some(Triangle { corners, kind, uv: [DVec2::ZERO; 3] })
+    Some(Triangle { corners, kind, uv: [DVec2::ZERO; 3], gradients: [DVec2::ZERO; 2] })
 }
 
 fn along(curve: &Curve, corners: [DVec2; 3]) -> Triangle {
@@ -126,6 +135,7 @@ fn along(curve: &Curve, corners: [DVec2; 3]) -> Triangle {
         corners,
         kind,
         uv: corners.map(|corner| DVec2::new(u.dot(corner - curve.from), v.dot(corner - curve.from))),
+        gradients: [u, v],
     }
 }
 

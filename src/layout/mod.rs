@@ -27,10 +27,13 @@ pub(crate) use styles::Style as TextStyle;
 
 use crate::error::contain;
 use crate::font::Source;
-use crate::{Bounds, Error, Label, Result, Shape};
+use crate::{Bounds, Error, Result, Shape};
 use paragraph::Buffers;
 use runs::Glyph;
 use setter::Setter;
+
+/// The most glyphs in a label, counting each layer of a colour glyph.
+const MAX_GLYPHS: usize = 1 << 24;
 
 /// Where each line lies within the width of its label.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -141,8 +144,8 @@ impl Layout {
         let layout = contain(|| memory.0.set(&mut memory.1, text, setting));
         let layout = layout.ok_or_else(|| Error::Invalid("a font is damaged, and cannot shape this text".into()))?;
         SPARE.set(Some(memory).filter(|_| text.len() < 4096 && layout.glyphs.len() < 16_384));
-        if layout.glyphs.len() > Label::MAX_GLYPHS {
-            return Err(Error::Invalid(format!("a label has at most {} glyphs", Label::MAX_GLYPHS)));
+        if layout.glyphs.len() > MAX_GLYPHS {
+            return Err(Error::Invalid(format!("a label has at most {MAX_GLYPHS} glyphs")));
         }
         Ok(layout)
     }

@@ -10,9 +10,9 @@ use super::lines::{Breaker, Line};
 use super::paragraph::{Buffers, Cluster, Paragraph};
 use super::runs::{Glyph, Runs};
 use super::styles::{Style, Styles};
-use super::{Align, Details, Layout, Reports, Rule, Seat, Setting, Tint};
+use super::{Align, Details, Layout, MAX_GLYPHS, Reports, Rule, Seat, Setting, Tint};
+use crate::Bounds;
 use crate::font::{Look, Source};
-use crate::{Bounds, Label};
 
 /// A line that waits for the width of the longest, to be aligned within it.
 struct Pending {
@@ -152,7 +152,7 @@ impl Setter {
         let (item, tint) = (paragraph.item(cluster), style.color.map_or(Tint::Label, Tint::Span));
         let (font, stretch, start) = (&*item.font, item.stretch, paragraph.offset + cluster.start as usize);
         for shaped in &paragraph.buffers.glyphs[cluster.glyphs.start as usize..cluster.glyphs.end as usize] {
-            if self.runs.glyphs.len() > Label::MAX_GLYPHS {
+            if self.runs.glyphs.len() > MAX_GLYPHS {
                 return;
             }
             let position = pen + stretch.apply(shaped.offset);

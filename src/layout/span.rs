@@ -83,9 +83,9 @@ impl Span {
     }
 
     /// The range of a scale or a width factor.
-    pub const FACTORS: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
+    pub(crate) const FACTORS: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
     /// No length is as long as this.
-    pub const LONGEST: f64 = 1e12;
+    pub(crate) const LONGEST: f64 = 1e12;
 }
 
 /// Where text stands in a line that has taller text.

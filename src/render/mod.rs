@@ -26,7 +26,6 @@ use glam::DVec2;
 
 pub use host::Host;
 pub use ink::{InkTarget, InkView};
-pub(crate) use target::blends_linear_light;
 pub use target::{Output, Target, TargetInfo};
 pub use timer::GpuTimer;
 pub use view::{CpuTimes, Fallback, Stats, View};

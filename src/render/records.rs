@@ -1,4 +1,4 @@
-//! What the shaders read of a view. Each struct has a namesake in `shaders/`.
+//! What the shaders read of a view. Each `Pod` struct has a namesake in `shaders/`.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DVec2, DVec4, Vec2, Vec3, Vec4, Vec4Swizzles};

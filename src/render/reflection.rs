@@ -79,3 +79,11 @@ fn shader_blocks_match_their_structs() {
     assert_eq!(reflected(INK_SHADERS[1], "Pages"), page);
     assert_eq!(reflected(MESH_SHADERS[0], "Vertices"), layout!(MeshVertex: position, uv));
 }
+
+#[test]
+fn the_ink_shader_knows_how_far_a_field_reaches() {
+    assert!(
+        include_str!("../../shaders/ink.vert")
+            .contains(&format!("FIELD_REACH = {};", crate::glyph::Form::STROKES_REACH))
+    );
+}

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ash::vk::{self, CompareOp, Format};
 
-use crate::vulkan::{Device, Owned, PassState, Shader, graphics_pipeline};
+use crate::vulkan::{Device, Owned, PassState, Shader, blends_linear_light, graphics_pipeline};
 use crate::{Error, Result};
 
 macro_rules! spirv {
@@ -122,24 +122,6 @@ impl TargetInfo {
     }
 }
 
-/// Whether an attachment of this format holds linear light as far as blending is concerned.
-pub(crate) fn blends_linear_light(format: Format) -> bool {
-    matches!(
-        format,
-        Format::R8G8B8A8_SRGB
-            | Format::B8G8R8A8_SRGB
-            | Format::A8B8G8R8_SRGB_PACK32
-            | Format::R8G8B8_SRGB
-            | Format::B8G8R8_SRGB
-            | Format::R16G16B16_SFLOAT
-            | Format::R16G16B16A16_SFLOAT
-            | Format::R32G32B32_SFLOAT
-            | Format::R32G32B32A32_SFLOAT
-            | Format::B10G11R11_UFLOAT_PACK32
-            | Format::E5B9G9R9_UFLOAT_PACK32
-    )
-}
-
 /// A pipeline of a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Program {
@@ -212,7 +194,7 @@ pub(super) struct Variant<'a> {
     pub shaders: [&'a [u8]; 2],
     /// Whether it draws where the depth test fails.
     pub is_ghost: bool,
-    /// The last four switches of `shaders/switches.glsl`.
+    /// The four switches for what is drawn, in `shaders/switches.glsl`.
     pub contents: [bool; 4],
 }
 
@@ -250,11 +232,12 @@ pub(super) unsafe fn pipeline(
     };
     let target =
         [blends_linear_light(format), info.samples != vk::SampleCountFlags::TYPE_1, has_depth, info.reversed_z];
+    let switches = [&target[..], &contents, &[device.limits.sub_pixel_precision_bits < 8]].concat();
     // SAFETY: `build.rs` compiled each shader for its stage, and the rest is the caller's contract.
     unsafe {
         let vertex = Shader::new(device, name, vk::ShaderStageFlags::VERTEX, vertex, 0)?;
         let shaders =
             [vertex, Shader::new(device, name, vk::ShaderStageFlags::FRAGMENT, fragment, *attachment as u32)?];
-        Ok(graphics_pipeline(device, name, cache, layout, pass, &shaders, [target, contents].as_flattened())?)
+        Ok(graphics_pipeline(device, name, cache, layout, pass, &shaders, &switches)?)
     }
 }

@@ -1,5 +1,3 @@
-use std::ops::Range;
-
 use glam::{DVec2, DVec3};
 
 use super::placed::LONGEST;
@@ -138,10 +136,8 @@ macro_rules! stroke_setters {
 impl Label {
     /// The longest text that a label takes, in bytes.
     pub const MAX_TEXT: usize = 16 << 20;
-    /// The most glyphs in a label, counting each layer of a colour glyph.
-    pub const MAX_GLYPHS: usize = 1 << 24;
     /// The most spans that cover one character.
-    pub const MAX_SPAN_DEPTH: usize = 256;
+    const MAX_SPAN_DEPTH: usize = 256;
     /// The widest halo, in ems.
     pub const MAX_HALO: f64 = 1.0 / 3.0;
     /// The most ems that a pen in pixels takes, so that small text does not clot.
@@ -263,12 +259,6 @@ impl Label {
     pub fn span(mut self, span: Span) -> Self {
         self.spans.push(span);
         self
-    }
-
-    /// Adds a span that changes only the colour.
-    #[must_use]
-    pub fn color_range(self, bytes: Range<usize>, color: Color) -> Self {
-        self.span(Span::new(bytes).color(color))
     }
 
     pub(super) fn check(&self) -> Result<()> {

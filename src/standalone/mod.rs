@@ -1,4 +1,4 @@
-//! A Vulkan instance, device, offscreen image and swapchain, for callers who have none. All of it is safe to call.
+//! A Vulkan instance, device, offscreen image and swapchain, for callers who have none. All but [`Model`] is safe.
 //!
 //! It is a host like any other, and reaches the renderer only through the public API.
 

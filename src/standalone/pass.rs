@@ -130,7 +130,7 @@ impl Pass {
     /// For each attachment that the pass may have.
     pub fn clear_values(&self, color: Color) -> [vk::ClearValue; 3] {
         let [r, g, b, alpha] = color.to_array().map(|channel| f32::from(channel) / 255.0);
-        let is_linear = crate::render::blends_linear_light(self.info.color_formats[0]);
+        let is_linear = crate::vulkan::blends_linear_light(self.info.color_formats[0]);
         let [r, g, b] = if is_linear { color.to_linear().to_array() } else { [r, g, b] }.map(|channel| alpha * channel);
         let color = vk::ClearValue { color: vk::ClearColorValue { float32: [r, g, b, alpha] } };
         [color, color, vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 } }]

@@ -8,10 +8,12 @@ use quadink::ink::Material;
 use quadink::{Align, Color, DebugView, Features, Language, Technique};
 
 use crate::dxf::DrawingArgs;
-use crate::font_args::{FontArgs, ListArgs};
+use crate::font_args::FontArgs;
+use crate::fonts::ListArgs;
+use crate::inspect::InspectArgs;
 use crate::profiler::ProfileArgs;
 use crate::render_ink::InkArgs;
-use crate::view::{InspectArgs, ViewArgs};
+use crate::view::ViewArgs;
 use crate::window::WindowArgs;
 
 const EXAMPLES: &str = "\
@@ -24,6 +26,32 @@ Examples:
   quadink view plan.dxf
   quadink render plan.dxf --background black --font-dir ~/shx -o plan.png
   quadink bench --scene page --size 16 --json";
+
+/// The options of `render` that a drawing settles for itself.
+const FOR_TEXT_ALONE: [&str; 22] = [
+    "markup",
+    "size",
+    "origin",
+    "rotate",
+    "transform",
+    "wrap",
+    "align",
+    "line_height",
+    "letter_spacing",
+    "tab_width",
+    "max_lines",
+    "features",
+    "language",
+    "color",
+    "font",
+    "no_fallback",
+    "weight",
+    "italic",
+    "instance",
+    "axis",
+    "palette",
+    "ink",
+];
 
 /// Exact, fast text on Vulkan, drawn from the font's own curves. With no command, opens the demo.
 #[derive(Parser)]
@@ -104,7 +132,6 @@ pub enum DemoScene {
     /// Felt-tip on a sheet of paper
     Paper,
     /// Paint on a brick wall
-    #[value(alias = "ink")]
     Brick,
     /// A print on burlap
     Burlap,
@@ -114,7 +141,7 @@ pub enum DemoScene {
 #[command(group = clap::ArgGroup::new("what").required(true).args(["drawing", "text", "text_file"]))]
 pub struct RenderArgs {
     /// A drawing, to draw to its extents
-    #[arg(value_name = "DRAWING.dxf", conflicts_with_all = ["markup", "size", "origin", "rotate", "transform", "wrap", "color", "font", "ink"])]
+    #[arg(value_name = "DRAWING.dxf", conflicts_with_all = FOR_TEXT_ALONE)]
     pub drawing: Option<PathBuf>,
     /// The text to draw
     #[arg(long, allow_hyphen_values = true)]
@@ -162,7 +189,7 @@ pub struct RenderArgs {
     #[arg(long, value_name = "N")]
     pub max_lines: Option<std::num::NonZeroUsize>,
     /// OpenType features, such as tnum,frac,-liga
-    #[arg(long, alias = "feature", value_name = "TAGS", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TAGS", allow_hyphen_values = true)]
     pub features: Option<Features>,
     /// The language of the text, such as tr or zh-Hant
     #[arg(long, value_name = "TAG")]
@@ -221,10 +248,10 @@ pub struct BenchArgs {
     /// Pixels to the em, on the page
     #[arg(long, value_name = "PX", default_value = "16", value_parser = positive, allow_hyphen_values = true)]
     pub size: f64,
-    /// The font [default: the bundled font]
+    /// The font of the page or the labels [default: the bundled font]
     #[arg(long, value_name = "FILE_OR_FAMILY")]
     pub font: Option<PathBuf>,
-    /// Force one way to draw
+    /// Force one way to draw them
     #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
     pub technique: TechniqueArg,
     /// Turn the page anticlockwise

@@ -1,6 +1,5 @@
-//! The options that choose fonts, and `quadink fonts`.
+//! The options that choose fonts.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -8,7 +7,7 @@ use clap::Args;
 use quadink::{FaceStyle, Font, Fonts};
 
 use crate::args::finite;
-use crate::{printable, say};
+use crate::say;
 
 const FONT_ENDINGS: [&str; 8] = ["ttf", "otf", "ttc", "otc", "woff", "woff2", "shx", "lff"];
 
@@ -94,13 +93,13 @@ impl FontArgs {
 }
 
 /// The file and the face that `FILE#N` names.
-fn file_and_face(name: &Path) -> (&Path, u32) {
+pub fn file_and_face(name: &Path) -> (&Path, u32) {
     let parts = name.to_str().filter(|_| !name.is_file()).and_then(|name| name.rsplit_once('#'));
     parts.and_then(|(file, face)| Some((Path::new(file), face.parse().ok()?))).unwrap_or((name, 0))
 }
 
 /// `None` if the name is that of a file.
-fn family(name: &Path) -> Option<&str> {
+pub fn family(name: &Path) -> Option<&str> {
     let file = file_and_face(name).0;
     let has_ending = file.extension().is_some_and(|end| FONT_ENDINGS.iter().any(|font| end.eq_ignore_ascii_case(font)));
     name.to_str().filter(|_| !(has_ending || file.components().count() > 1 || file.is_file()))
@@ -110,50 +109,4 @@ fn family(name: &Path) -> Option<&str> {
 pub fn open(name: &Path) -> quadink::Result<Font> {
     let (file, face) = file_and_face(name);
     family(name).map_or_else(|| Font::open_face(file, face), Font::installed)
-}
-
-#[derive(Args)]
-pub struct ListArgs {
-    /// Part of a family's name, in any letter case; or a font file, to see its faces, axes and instances
-    #[arg(value_name = "TEXT_OR_FILE")]
-    filter: Option<PathBuf>,
-}
-
-pub fn list(args: &ListArgs) -> Result<()> {
-    let name = args.filter.clone().unwrap_or_default();
-    let Some(wanted) = family(&name).map(str::to_lowercase) else { return describe(&name) };
-    let mut faces = Font::list_installed();
-    faces.retain(|face| face.family.to_lowercase().contains(&wanted));
-    ensure!(!faces.is_empty() || wanted.is_empty(), "no installed family has {wanted:?} in its name");
-    let width = faces.iter().map(|face| face.family.chars().count()).max().unwrap_or(0);
-    let mut out = std::io::BufWriter::new(std::io::stdout().lock());
-    for face in faces {
-        let slope = if face.style.italic { "italic" } else { "" };
-        let file = face.path.unwrap_or_default().display().to_string();
-        let index = if face.index > 0 { format!("#{}", face.index) } else { String::new() };
-        let line = format!(
-            "{:width$}  {:>4} {slope:6}  {file}{index}  {}",
-            face.family,
-            face.style.weight,
-            face.axes.join(" ")
-        );
-        writeln!(out, "{}", printable(line.trim_end()))?;
-    }
-    Ok(out.flush()?)
-}
-
-fn describe(name: &Path) -> Result<()> {
-    let (file, first) = file_and_face(name);
-    let others = (first..u32::MAX).skip(1).map_while(|face| Font::open_face(file, face).ok());
-    for (face, font) in (first..=u32::MAX).zip([open(name)?].into_iter().chain(others)) {
-        let mut lines = vec![format!("#{face} {}: {} glyphs", font.name(), font.glyph_count())];
-        let axes = font.axes().iter();
-        lines.extend(axes.map(|axis| {
-            format!("  axis {} ({}): {} to {}, by default {}", axis.tag, axis.name, axis.min, axis.max, axis.value)
-        }));
-        lines.extend(font.instance_names().iter().map(|name| format!("  instance {name}")));
-        lines.extend((font.palette_count() > 0).then(|| format!("  palettes: {}", font.palette_count())));
-        lines.iter().try_for_each(|line| writeln!(std::io::stdout(), "{}", printable(line)))?;
-    }
-    Ok(())
 }

@@ -7,7 +7,9 @@ mod demo;
 mod dxf;
 mod files;
 mod font_args;
+mod fonts;
 mod hud;
+mod inspect;
 mod look;
 mod memory;
 mod orbit;
@@ -31,7 +33,6 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::Parser;
-use quadink::{LabelId, Scene};
 
 use args::{Cli, Command};
 use session::Session;
@@ -65,6 +66,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     if cli.list_devices {
         return session::list_devices();
     }
+    let is_bare = cli.demo == Cli::parse_from(["quadink"]).demo;
+    anyhow::ensure!(is_bare || cli.command.is_none(), "give the command first, and then its options");
     let command = cli.command.unwrap_or(Command::Demo(cli.demo));
     let session = Session::new(cli.device, cli.validate, command.capture());
     match command {
@@ -74,8 +77,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
             None => render::run(&args, &session),
         },
         Command::View(args) => view::view(args, &session),
-        Command::Inspect(args) => view::inspect(&args),
-        Command::Fonts(args) => font_args::list(&args),
+        Command::Inspect(args) => inspect::run(&args),
+        Command::Fonts(args) => fonts::list(&args),
         Command::Bench(args) => bench::run(&args, &session),
     }
 }
@@ -88,22 +91,4 @@ fn say(message: impl AsRef<str>) {
 /// Names come from strangers' files, and must not steer the terminal.
 fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
-}
-
-/// Runs a dependency on a stranger's file. `None`, and nothing printed, if it panics.
-fn contain_panic<T>(work: impl FnOnce() -> T) -> Option<T> {
-    let hook = std::panic::take_hook();
-    std::panic::set_hook(Box::new(|_| {}));
-    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
-    std::panic::set_hook(hook);
-    result.ok()
-}
-
-/// Moves the highlight from the `current` label to the `next`. Returns whether they differ.
-fn highlight(scene: &mut Scene, current: &mut Option<LabelId>, next: Option<LabelId>) -> quadink::Result<bool> {
-    let before = std::mem::replace(current, next);
-    for id in [before, next].into_iter().flatten() {
-        scene.edit(id, |label| label.highlighted = Some(id) == next)?;
-    }
-    Ok(before != next)
 }

@@ -21,7 +21,7 @@ const PADDING: f64 = 12.0;
 #[derive(Args, Clone, PartialEq)]
 #[command(next_help_heading = "Profiling")]
 pub struct ProfileArgs {
-    /// Run under RenderDoc, and capture a frame to this file: the first, unless another is chosen. F12 captures at any time
+    /// Run under RenderDoc, and capture a frame to this file: the first, unless another is chosen. In a window, F12 captures at any time
     #[arg(long, value_name = "FILE.rdc")]
     pub capture: Option<PathBuf>,
     /// Capture frame N, counting from 1

@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::Args;
 use glam::DVec2;
 use quadink::standalone::{Backdrop, Gpu, Layer, Presenter, Report};
-use quadink::{DebugView, Scene};
+use quadink::{DebugView, LabelId, Scene};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{Ime, KeyEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
@@ -370,4 +370,13 @@ impl<S: Shown> ApplicationHandler for App<'_, S> {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.presenter = None;
     }
+}
+
+/// Moves the highlight from the `current` label to the `next`. Returns whether they differ.
+pub fn highlight(scene: &mut Scene, current: &mut Option<LabelId>, next: Option<LabelId>) -> quadink::Result<bool> {
+    let before = std::mem::replace(current, next);
+    for id in [before, next].into_iter().flatten() {
+        scene.edit(id, |label| label.highlighted = Some(id) == next)?;
+    }
+    Ok(before != next)
 }

@@ -96,7 +96,7 @@ impl Drawing {
     pub fn hover(&mut self, camera: &Camera, cursor: DVec2) -> Result<bool> {
         let is_text = |id: &LabelId| self.scene.get(*id).is_ok_and(|label| text_of(&label).is_some());
         let hovered = self.scene.pick(camera, cursor, PICK_TOLERANCE).into_iter().map(|hit| hit.label).find(is_text);
-        crate::highlight(&mut self.scene, &mut self.hovered, hovered)
+        crate::window::highlight(&mut self.scene, &mut self.hovered, hovered)
     }
 
     /// Selects what is hovered over, or else nothing. Returns its text.

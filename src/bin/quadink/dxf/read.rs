@@ -74,7 +74,7 @@ pub fn document(path: &Path, progress: &Progress) -> Result<(CadDocument, Vec<St
         last: (!head.starts_with(b"AutoCAD")).then_some(0),
     };
     let lenient = DxfReaderConfiguration { failsafe: true, default_encoding: None };
-    let outcome = crate::contain_panic(|| DxfReader::from_reader(body)?.with_configuration(lenient).read_with_stats());
+    let outcome = contain_panic(|| DxfReader::from_reader(body)?.with_configuration(lenient).read_with_stats());
     let outcome = outcome.ok_or(anyhow!("it is damaged"))?.map_err(|error| anyhow!("it is damaged: {error}"))?;
     let diagnostics = &outcome.stats.diagnostics;
     if !outcome.stats.stream_completed {
@@ -118,4 +118,13 @@ fn start_of_groups(head: &[u8]) -> Result<u64> {
 /// That of the header, which a drawing in UTF-8 keeps for its SHX fonts.
 pub fn code_page(document: &CadDocument) -> Option<u16> {
     document.header.code_page.trim_start_matches(|c: char| !c.is_ascii_digit()).parse().ok()
+}
+
+/// Runs a dependency on a stranger's file. `None`, and nothing printed, if it panics.
+fn contain_panic<T>(work: impl FnOnce() -> T) -> Option<T> {
+    let hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(|_| {}));
+    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
+    std::panic::set_hook(hook);
+    result.ok()
 }

@@ -1,21 +1,20 @@
-//! `quadink view`, `inspect` and `render` for a DXF drawing.
+//! `quadink view` and `render` for a DXF drawing.
 
 mod linework;
 mod viewer;
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use clap::Args;
 use glam::{DMat3, DVec2};
-use quadink::kurbo::{Affine, Shape as _};
 use quadink::standalone::Backdrop;
-use quadink::{Bounds, Camera, Color, Width};
+use quadink::{Bounds, Camera};
 
 use crate::args::RenderArgs;
-use crate::dxf::{Drawing, DrawingArgs, Progress};
+use crate::dxf::{Drawing, Progress};
+use crate::inspect::InspectArgs;
 use crate::session::{Session, note_if_software};
 use crate::svg::Svg;
 use crate::window::{self, WindowArgs};
@@ -27,15 +26,6 @@ use viewer::Viewer;
 const LONGER_SIDE: f64 = 2400.0;
 /// The share of a picture that the extents take.
 const FILL: f64 = 0.96;
-
-#[derive(Args)]
-pub struct InspectArgs {
-    /// An ASCII or binary DXF file, from R12 to R2018
-    #[arg(value_name = "DRAWING.dxf")]
-    drawing: PathBuf,
-    #[command(flatten)]
-    fonts: DrawingArgs,
-}
 
 #[derive(Args)]
 pub struct ViewArgs {
@@ -52,33 +42,6 @@ pub fn view(args: ViewArgs, session: &Session) -> Result<()> {
     let events = window::display(session)
         .ok_or(anyhow::anyhow!("there is no display; `quadink render` writes a drawing to a PNG"))?;
     window::run(events, Viewer::new(args.file.drawing, args.file.fonts, args.light), &args.window, session)
-}
-
-pub fn inspect(args: &InspectArgs) -> Result<()> {
-    let drawing = Drawing::load(&args.drawing, &args.fonts, Color::WHITE, &Progress::default())?;
-    drawing.warn(false);
-    let mut out = std::io::BufWriter::new(std::io::stdout().lock());
-    for text in &drawing.texts {
-        let (mut paths, map) = drawing.paths(text)?;
-        paths.retain(|ink| ink.text_index.is_some());
-        let to_world =
-            Affine::new([map.x_axis.x, map.x_axis.y, map.y_axis.x, map.y_axis.y, map.z_axis.x, map.z_axis.y]);
-        let boxes = paths.into_iter().map(|ink| {
-            let (bounds, pen) =
-                ((to_world * ink.path).bounding_box(), if let Some(Width::Units(pen)) = ink.pen { pen } else { 0.0 });
-            bounds.inflate(0.5 * pen, 0.5 * pen)
-        });
-        let bounds = boxes
-            .reduce(|all, one| all.union(one))
-            .map_or([map.z_axis.x, map.z_axis.y, map.z_axis.x, map.z_axis.y], |all| [all.x0, all.y0, all.x1, all.y1]);
-        let [words, font, bounds] = [text.text.as_str().into(), text.font.name().into(), serde_json::json!(bounds)];
-        writeln!(
-            out,
-            r#"{{"handle": "{:X}", "text": {words}, "bounds": {bounds}, "font": {font}, "substituted": {}}}"#,
-            text.handle, text.is_substituted
-        )?;
-    }
-    Ok(out.flush()?)
 }
 
 /// The width and height to fit in view, neither of which is next to nothing.

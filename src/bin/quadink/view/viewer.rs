@@ -145,7 +145,7 @@ impl Viewer {
     fn hover(&mut self, cursor: DVec2) -> Result<bool> {
         let Some((Drawing { scene, .. }, _)) = &mut self.shown else { return Ok(false) };
         let under = scene.pick(&self.cameras[0], cursor, PICK_TOLERANCE).first().map(|hit| hit.label);
-        Ok(crate::highlight(scene, &mut self.hovered, under)?)
+        Ok(crate::window::highlight(scene, &mut self.hovered, under)?)
     }
 
     fn status(&self) -> String {
