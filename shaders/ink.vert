@@ -6,6 +6,7 @@
 #include "ink_varyings.glsl"
 #include "header.glsl"
 #include "depth.glsl"
+#include "grid.glsl"
 #include "srgb.glsl"
 
 struct Mark {
@@ -47,6 +48,9 @@ void main() {
     vec4 color = unpackUnorm4x8(mark.color);
     v_color = vec4(decode_srgb(color.rgb), color.a);
     v_point = inverse(page.ems_from_surface) * mix(low - page.reach, high + page.reach, corner);
+    if (COARSE_VERTICES) {
+        v_point += step_to_grid(page.clip_from_sheet, v_point, page.clip_per_pixel, vec2(0.01 / length(page.ems_from_surface[0])));
+    }
     vec4 clip = page.clip_from_sheet * vec3(v_point, 1.0);
     gl_Position = vec4(clip.xy, biased_depth(clip, page.depth_bias), clip.w);
 }

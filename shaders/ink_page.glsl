@@ -37,7 +37,7 @@ struct Page {
     float wetness;
     float glow;
     float reach;
-    vec2 padding;
+    vec2 clip_per_pixel;
 };
 
 layout(set = 0, binding = 1, std430) readonly buffer Pages { Page pages[]; };

@@ -6,6 +6,7 @@
 #include "srgb.glsl"
 #include "header.glsl"
 #include "depth.glsl"
+#include "grid.glsl"
 
 struct Placement {
     vec4 origin;
@@ -31,15 +32,8 @@ vec4 target_color(uint rgba) {
     return LINEAR_TARGET ? vec4(decode_srgb(color.rgb), color.a) : color;
 }
 
-// Rounding a vertex would drag the glyph with it. This is the step on the plane to a point that needs no rounding.
 vec2 step_to_grid(Placement placement, vec2 point) {
-    precise vec4 clip = placement.origin + placement.x_axis * point.x + placement.y_axis * point.y;
-    vec2 grid = constants.clip_per_pixel / 16.0;
-    precise vec2 rounded = round(clip.xy / (clip.w * grid)) * grid;
-    mat2 rates = mat2(placement.x_axis.xy - rounded * placement.x_axis.w, placement.y_axis.xy - rounded * placement.y_axis.w);
-    precise vec2 step = inverse(rates) * (rounded * clip.w - clip.xy);
-    // This leaves out a plane that is seen edge on.
-    return clip.w > 0.0 && all(lessThan(abs(step), max(placement.margin, 1e-30))) ? step : vec2(0.0);
+    return step_to_grid(mat3x4(placement.x_axis, placement.y_axis, placement.origin), point, constants.clip_per_pixel, placement.margin);
 }
 
 // Writes every output but v_point, for a vertex at `point` on the placement's plane.

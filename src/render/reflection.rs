@@ -75,7 +75,7 @@ fn shader_blocks_match_their_structs() {
     let page = layout!(Page: clip_from_sheet, clip_from_ground, eye, light, pool, light_color, shininess, ambient, roughness,
         lift, depth_bias, half_size, maps_per_unit, bricks, noise_origin, texels_per_unit, relief, displacement, wander,
         stains, streaks, grain, seed, ems_from_surface, spread, feather, wick, skip, absorption, opacity, emboss, wetness,
-        glow, reach, padding);
+        glow, reach, clip_per_pixel);
     assert_eq!(reflected(INK_SHADERS[1], "Pages"), page);
     assert_eq!(reflected(MESH_SHADERS[0], "Vertices"), layout!(MeshVertex: position, uv));
 }

@@ -69,7 +69,7 @@ pub(crate) struct Page {
     pub glow: f32,
     /// How far from a letter its ink can show, in ems.
     pub reach: f32,
-    pub padding: Vec2,
+    pub clip_per_pixel: Vec2,
 }
 
 /// From the surface as it is lifted, and as it would lie, to homogeneous pixels.
@@ -133,7 +133,7 @@ impl Page {
             wetness: style.wetness,
             glow: style.glow,
             reach: if style.glow > 0.0 { f32::MAX } else { frayed.max(0.0) }.min(Form::STROKES_REACH as f32),
-            padding: Vec2::ZERO,
+            clip_per_pixel: to_clip.scale.as_vec2(),
         }
     }
 }
