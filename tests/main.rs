@@ -17,6 +17,7 @@ mod hosts;
 mod ink;
 mod layout;
 mod limits;
+mod manual;
 mod outlines;
 #[path = "../examples/host/part.rs"]
 mod part;

@@ -124,6 +124,31 @@ fn the_window_survives_a_storm_of_resizing_and_hiding() {
 }
 
 #[test]
+fn the_window_follows_a_new_scale_factor() {
+    let screen = Screen::new();
+    let file = screen.folder.path().join("settings");
+    let write = |dots_per_inch: u32| std::fs::write(&file, format!("Xft/DPI {}\n", 1024 * dots_per_inch)).unwrap();
+    write(96);
+    let mut desktop = Command::new("xsettingsd");
+    desktop.env("DISPLAY", &screen.display).arg("-c").arg(&file).stderr(Stdio::null());
+    let desktop = Running(desktop.spawn().expect("xsettingsd is installed"));
+    eventually(|| Command::new("dump_xsettings").env("DISPLAY", &screen.display).output().unwrap().status.success());
+    let set = |dots_per_inch| {
+        write(dots_per_inch);
+        assert!(Command::new("sh").args(["-c", &format!("kill -HUP {}", desktop.0.id())]).status().unwrap().success());
+    };
+    let mut demo =
+        Running(screen.command("demo").env_remove("WINIT_X11_SCALE_FACTOR").stderr(Stdio::null()).spawn().unwrap());
+    screen.wait_for(0xf7f2e8, |count| count > 700_000);
+    set(48);
+    screen.wait_for(0xf7f2e8, |count| (130_000..640 * 400).contains(&count));
+    set(96);
+    screen.wait_for(0xf7f2e8, |count| count > 700_000);
+    screen.xdotool("search --name quadink windowfocus --sync key Escape");
+    assert!(demo.0.wait().unwrap().success());
+}
+
+#[test]
 fn the_weight_follows_the_pointer_and_the_words_are_edited_in_place() {
     const RED: u32 = 0xc23b22;
     const CARET: u32 = 0x1d5ca8;

@@ -20,6 +20,7 @@ mod render;
 mod render_ink;
 mod session;
 mod site_plan;
+mod surface;
 mod svg;
 mod view;
 mod window;

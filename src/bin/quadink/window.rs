@@ -19,6 +19,7 @@ use winit::window::{Window, WindowId};
 use crate::orbit::Orbit;
 use crate::profiler::{self, ProfileArgs, ReadOut};
 use crate::session::{Session, note_if_software};
+use crate::surface::Surface;
 use crate::{capture, hud, say};
 
 /// A window's first size, in logical pixels.
@@ -107,7 +108,7 @@ pub trait Shown {
 struct App<'a, S> {
     shown: S,
     session: &'a Session,
-    presenter: Option<Presenter<Window>>,
+    presenter: Option<Presenter<Surface>>,
     last_frame: Option<Report>,
     frames_left: Option<u32>,
     /// How many have been shown.
@@ -178,7 +179,7 @@ impl<S: Shown> App<'_, S> {
             Window::default_attributes().with_title("quadink").with_inner_size(LogicalSize::<u32>::from(WINDOW));
         let window = events.create_window(attributes)?;
         window.set_ime_allowed(true);
-        let presenter = self.presenter.insert(Presenter::new(Arc::new(window), &self.session.options)?);
+        let presenter = self.presenter.insert(Presenter::new(Arc::new(Surface(window)), &self.session.options)?);
         note_if_software(presenter.gpu().info());
         presenter.set_vsync(self.has_vsync);
         presenter.window().request_redraw();
