@@ -4,7 +4,7 @@ use std::os::unix::{fs::MetadataExt, process::CommandExt};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::command::{quadink, read_png};
+use crate::command::{quadink, read_png, succeeded};
 use crate::window::{Running, eventually};
 
 #[test]
@@ -15,7 +15,7 @@ fn the_window_survives_resizing_hiding_and_new_scales() {
     std::fs::write(folder.join("config"), config).unwrap();
     let on_wayland = |mut command: Command| {
         command.current_dir(folder).env("XDG_RUNTIME_DIR", folder).env("SWAYSOCK", folder.join("control"));
-        command.env("WAYLAND_DISPLAY", "wayland-1").env_remove("DISPLAY").stderr(Stdio::null());
+        command.env("WAYLAND_DISPLAY", "wayland-1").env_remove("DISPLAY");
         command
     };
     let mut sway = on_wayland(Command::new("sway"));
@@ -30,7 +30,7 @@ fn the_window_survives_resizing_hiding_and_new_scales() {
         std::os::unix::fs::chown(folder, Some(NOBODY), None).unwrap();
         sway.uid(NOBODY).gid(NOBODY);
     }
-    let _sway = Running(sway.spawn().expect("sway is installed"));
+    let _sway = Running(sway.stderr(Stdio::null()).spawn().expect("sway is installed"));
     let run =
         |program: &str, args: &[&str]| on_wayland(Command::new(program)).args(args).output().unwrap().status.success();
     let tell = |order: &str| assert!(run("swaymsg", &[order]), "{order}");
@@ -46,6 +46,7 @@ fn the_window_survives_resizing_hiding_and_new_scales() {
         })
     };
     eventually(|| run("swaymsg", &["nop"]));
+    succeeded(on_wayland(quadink(folder)).args(["demo", "--frames=1"]).output().unwrap());
     let mut demo = Running(on_wayland(quadink(folder)).args(["demo", "--continuous"]).spawn().unwrap());
     window_is("nop", [800, 600]);
     let mut random = fastrand::Rng::with_seed(1);
