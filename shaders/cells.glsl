@@ -53,6 +53,8 @@ float cells_coverage(vec2 center, vec2 sides) {
             coverage += (entry & JOINS_AT_START) != 0 ? clamp(from.y, 0.0, 1.0) : 0.0;
             coverage -= (entry & JOINS_AT_END) != 0 ? clamp(to.y, 0.0, 1.0) : 0.0;
         }
+        // The cell's whole number is only a byte, which hundreds of pieces can overflow.
+        coverage -= 256.0 * roundEven(coverage / 256.0);
     }
     return coverage;
 }

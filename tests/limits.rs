@@ -36,7 +36,7 @@ fn a_glyph_past_a_limit_is_drawn_as_missing_and_the_warning_names_the_limit() {
     let star = polygon(2001, |i| glam::Vec2::from_angle(i as f32 * 3.14002).map(|side| side * 900.0).as_ivec2().into());
     let chain = Vec::from_iter((2..22).map(|next| composite(&[(next, Place::Offset(0, 0))])));
     for (glyphs, cause) in [
-        (vec![copies(1000), zigzag], "32768 points"),
+        (vec![copies(1000), zigzag], "131072 points"),
         (vec![copies(1025), Vec::new()], "1024 components"),
         (chain, "nested 16 deep"),
         (vec![star], "edges that may cross"),

@@ -1,5 +1,6 @@
 //! Outlines that have broken other renderers.
 
+use glam::DVec2;
 use kurbo::BezPath;
 use quadink::{Label, Scene, Shape, Technique};
 
@@ -17,7 +18,7 @@ pub fn check(canvas: &mut Canvas, what: &str, path_data: &str) {
         // One place has edges at the borders of pixels, and one has not.
         for map in [upright(size, 4.0, 156.0), upright(size, 4.5, 155.27)] {
             let error = Error::of(&canvas.coverage(&scene, map).0, &exact::fill(&path, map, canvas.size));
-            let what = format!("{what} ({path_data}) as {technique:?} at {size}");
+            let what = format!("{what} ({path_data:.400}) as {technique:?} at {size}");
             error.assert_within(if technique == Technique::Table { 0.025 } else { UPRIGHT }, &what);
             assert!(error.worst < 0.12, "{what}: {error:?}");
         }
@@ -58,4 +59,20 @@ fn awkward_outlines_fill_by_the_non_zero_rule() {
         ("nothing at all", ""),
     ];
     with_canvas([160, 160], |canvas| cases.iter().for_each(|(what, path)| check(canvas, what, path)));
+}
+
+#[test]
+fn intricate_outlines_are_within_the_limits_and_drawn_right() {
+    let dot = |i: u32| DVec2::new((i % 90).into(), (i / 90).into()) / 100.0 + 0.05;
+    let halftone = (0..90 * 90).map(dot).map(|at| format!("M{} {}h.006v.006h-.006Z", at.x, at.y));
+    let parked = "l0 0".repeat(30);
+    let parked = (0..400).map(|i| dot(i * 20)).map(|at| format!("M{} {}h.04{parked}v.02{parked}h-.04Z", at.x, at.y));
+    // One side is a single piece and the other is four, so over 127 chains end at one cell. Rounding moves none of the points.
+    let steps = format!("h{}{}", 1.0 / 2048.0, "l-.125 -.03125".repeat(4));
+    let slivers = (0..170).map(|i| format!("M{} .390625l.5 .125{steps}Z", f64::from(i) / 1024.0));
+    with_canvas([160, 160], |canvas| {
+        check(canvas, "a halftone", &String::from_iter(halftone));
+        check(canvas, "parked points", &String::from_iter(parked));
+        check(canvas, "slivers", &String::from_iter(slivers));
+    });
 }

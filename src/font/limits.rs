@@ -2,20 +2,20 @@
 
 use kurbo::{BezPath, PathEl, Point, Rect};
 
-/// Lines, curves and moves. The most ornate fonts have a fifth of this.
-pub(super) const MAX_POINTS: usize = 32_768;
+/// Lines, curves and moves. Rubik Pixels, the most intricate font we know, has a glyph of 33,000 in 6,600 contours.
+pub(super) const MAX_POINTS: usize = 131_072;
 /// Nesting multiplies components, so a small file could otherwise take for ever.
 pub(super) const MAX_COMPONENTS: usize = 1024;
 pub(super) const MAX_COMPONENT_DEPTH: usize = 16;
 /// In ems from the origin.
 pub(super) const MAX_EXTENT: f64 = 64.0;
-const MAX_CONTOURS: usize = 4096;
+const MAX_CONTOURS: usize = 32_768;
 /// In lengths of the outline's longer side.
 const MAX_LENGTH: f64 = 4096.0;
 /// Pairs of edges whose boxes overlap, each of which may cross.
-const MAX_OVERLAPS: usize = 100_000;
+const MAX_OVERLAPS: usize = 400_000;
 /// Pairs of edges of which one is above the other.
-const MAX_STACKED: usize = 20_000_000;
+const MAX_STACKED: usize = 100_000_000;
 
 /// Why a glyph or a shape has no outline.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -57,13 +57,14 @@ pub(super) fn check(path: &BezPath, units_per_em: f64) -> Result<(), Flaw> {
 
 fn is_tangled(path: &BezPath) -> bool {
     let mut length = 0.0;
+    // Variable fonts such as Handjet park dozens of points on one spot. Such edges are dropped later, and cost nothing.
     let boxes = path.segments().map(|segment| {
         let cubic = segment.to_cubic();
         let points: [Point; 4] = [cubic.p0, cubic.p1, cubic.p2, cubic.p3];
         length += points.windows(2).map(|side| side[0].distance(side[1])).sum::<f64>();
         Rect::from_points(points[0], points[1]).union(Rect::from_points(points[2], points[3]))
     });
-    let mut boxes: Vec<Rect> = boxes.collect();
+    let mut boxes: Vec<Rect> = boxes.filter(|own| own.size().max_side() > 0.0).collect();
     boxes.sort_by(|a, b| a.x0.total_cmp(&b.x0));
     let (mut stacked, mut overlaps) = (0, 0);
     length > MAX_LENGTH * path.control_box().size().max_side()
