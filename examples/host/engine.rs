@@ -39,8 +39,17 @@ impl Engine {
         unsafe {
             let entry = ash::Entry::load()?;
             let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_1);
-            let instance =
-                entry.create_instance(&vk::InstanceCreateInfo::default().application_info(&application), None)?;
+            let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+            let mut device_info = vk::DeviceCreateInfo::default();
+            // MoltenVK is offered only to those who ask for it.
+            let asking =
+                [[ash::khr::portability_enumeration::NAME.as_ptr()], [ash::khr::portability_subset::NAME.as_ptr()]];
+            if cfg!(target_vendor = "apple") {
+                info =
+                    info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR).enabled_extension_names(&asking[0]);
+                device_info = device_info.enabled_extension_names(&asking[1]);
+            }
+            let instance = entry.create_instance(&info, None)?;
             let with_family = |device: vk::PhysicalDevice| {
                 let families = instance.get_physical_device_queue_family_properties(device);
                 Some((device, families.iter().position(|f| f.queue_flags.contains(vk::QueueFlags::GRAPHICS))? as u32))
@@ -48,11 +57,7 @@ impl Engine {
             let (physical_device, family) =
                 instance.enumerate_physical_devices()?.into_iter().find_map(with_family).ok_or("no device")?;
             let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
-            let device = instance.create_device(
-                physical_device,
-                &vk::DeviceCreateInfo::default().queue_create_infos(&queues),
-                None,
-            )?;
+            let device = instance.create_device(physical_device, &device_info.queue_create_infos(&queues), None)?;
             let allocator = Allocator::new(&AllocatorCreateDesc {
                 instance: instance.clone(),
                 device: device.clone(),

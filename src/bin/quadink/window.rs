@@ -136,8 +136,8 @@ struct App<'a, S> {
 pub fn display(session: &Session) -> Option<EventLoop<()>> {
     let mut builder = EventLoop::builder();
     // RenderDoc cannot present on Wayland, but such a desktop has an X server too.
-    #[cfg(all(unix, not(any(target_vendor = "apple", target_os = "android"))))]
     if (session.capture.is_some() || capture::is_loaded()) && std::env::var_os("DISPLAY").is_some() {
+        #[cfg(all(unix, not(any(target_vendor = "apple", target_os = "android"))))]
         winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
     }
     builder.build().ok()
