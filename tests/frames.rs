@@ -196,6 +196,8 @@ fn a_flood_of_new_glyphs_is_exact_at_once_and_refined_over_later_frames() {
         assert_alike(&picture.pixels(0), &expected, 1, "drafts");
         assert_eq!((view.stats.drafts, view.stats.forms_built, view.needs_another_frame), (600, 600, false));
         assert_eq!([(); 4].map(|()| painter.draw(&scene, &camera).1.stats.table_glyphs), [256, 512, 600, 600]);
+        let tiny = painter.draw(&scene, &Camera::flat(DVec2::new(120.0, -55.0), 0.7, SIZE)).1.stats;
+        assert_eq!((tiny.drafts, tiny.table_glyphs), (0, 600));
     });
 }
 

@@ -17,6 +17,7 @@ const PATCHES: Range<f64> = 160.0..2000.0;
 const TEXELS_PER_BOX: f64 = 5.0;
 const FINEST_CELLS: f64 = 512.0;
 const FINEST_DRAFT: u16 = 32;
+const FINEST_UNDRAFTED_TABLE: u16 = 32;
 const COARSEST_TABLE: f64 = 8.0;
 const FINEST_TABLE: f64 = 1024.0;
 /// How much a box's neglect of slant may add to the spread across a sliver, as a share of the true spread.
@@ -119,6 +120,11 @@ fn level_of(cells: Form) -> u16 {
 pub(super) fn coarser_cells(cells: Form) -> impl Iterator<Item = Form> {
     let levels = levels().rev().filter(move |&per_em| per_em <= level_of(cells));
     levels.flat_map(|per_em| [Form::Cells { per_em }, Form::Draft { per_em }])
+}
+
+/// A small table is about as quick to build as a draft, which at that size would visit most of the glyph for each pixel.
+pub(super) fn is_worth_drafting(form: Form) -> bool {
+    !matches!(form, Form::Table { per_em: ..=FINEST_UNDRAFTED_TABLE })
 }
 
 pub(super) fn draft(cells: Form) -> Form {
