@@ -128,7 +128,9 @@ impl Collector<'_> {
     }
 
     fn find(&mut self, run: &Run, glyph: &PlacedGlyph, [first, second]: [Form; 2]) -> (Form, Status) {
-        let can_wait = self.technique == Technique::Auto && matches!(second, Form::Cells { .. }) && detail::is_worth_drafting(first);
+        let can_wait = self.technique == Technique::Auto
+            && matches!(second, Form::Cells { .. })
+            && detail::is_worth_drafting(first);
         match self.cache.find_or_postpone(&run.source, glyph.id, first, can_wait) {
             Status::Refused => (second, self.cache.find_or_postpone(&run.source, glyph.id, second, can_wait)),
             status => (first, status),
