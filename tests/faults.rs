@@ -10,7 +10,7 @@ use quadink::{Camera, Color, Font, Frame, Host, Label, Renderer, Result, Scene, 
 
 use crate::support::memory;
 use crate::support::rig::{Rig, with_rig};
-use crate::support::{installed, scene_of};
+use crate::support::{ideographs, installed, scene_of};
 
 const SIZE: [u32; 2] = [96, 64];
 
@@ -56,10 +56,6 @@ fn faulty_host(rig: &Rig) -> Host {
 
 fn camera() -> Camera {
     Camera::flat(DVec2::new(40.0, -20.0), 1.0, SIZE)
-}
-
-fn ideographs(first: u32, count: u32) -> String {
-    (first..first + count).filter_map(|index| char::from_u32(0x4e00 + index)).collect()
 }
 
 /// Does `step`, and once more if it gives the fuse's error.

@@ -8,7 +8,7 @@ use quadink::{Camera, Color, Declutter, Frame, Label, Scene, TargetInfo, Techniq
 
 use crate::support::memory::allocations;
 use crate::support::rig::{Painter, Rig, with_rig};
-use crate::support::{alphas, assert_alike, installed, scene_of};
+use crate::support::{alphas, assert_alike, ideographs, installed, scene_of};
 
 const SIZE: [u32; 2] = [256, 128];
 
@@ -23,8 +23,7 @@ fn camera(zoom: f64) -> Camera {
 }
 
 fn chinese(first: u32, count: u32) -> Label {
-    let text: String = (first..first + count).filter_map(|index| char::from_u32(0x4e00 + index)).collect();
-    Label::new(text).size(30.0).wrap(240.0).line_height(1.0)
+    Label::new(ideographs(first, count)).size(30.0).wrap(240.0).line_height(1.0)
 }
 
 /// Frames are recorded two ahead of the one that runs, so anything freed or overwritten too soon spoils a picture.

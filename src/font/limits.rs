@@ -57,13 +57,13 @@ pub(super) fn check(path: &BezPath, units_per_em: f64) -> Result<(), Flaw> {
 
 fn is_tangled(path: &BezPath) -> bool {
     let mut length = 0.0;
-    // Variable fonts such as Handjet park dozens of points on one spot. Such edges are dropped later, and cost nothing.
     let boxes = path.segments().map(|segment| {
         let cubic = segment.to_cubic();
         let points: [Point; 4] = [cubic.p0, cubic.p1, cubic.p2, cubic.p3];
         length += points.windows(2).map(|side| side[0].distance(side[1])).sum::<f64>();
         Rect::from_points(points[0], points[1]).union(Rect::from_points(points[2], points[3]))
     });
+    // Variable fonts such as Handjet park dozens of points on one spot. Such edges are dropped later, and cost nothing.
     let mut boxes: Vec<Rect> = boxes.filter(|own| own.size().max_side() > 0.0).collect();
     boxes.sort_by(|a, b| a.x0.total_cmp(&b.x0));
     let (mut stacked, mut overlaps) = (0, 0);

@@ -12,6 +12,10 @@ use quadink::{Camera, Color, Font, Label, Scene, Technique, View};
 
 pub const TECHNIQUES: [Technique; 4] = [Technique::Auto, Technique::Mesh, Technique::Cells, Technique::Table];
 
+pub fn ideographs(first: u32, count: u32) -> String {
+    (first..first + count).filter_map(|index| char::from_u32(0x4e00 + index)).collect()
+}
+
 /// lavapipe, unless `QUADINK_TEST_DEVICE` names another.
 pub fn device_name() -> String {
     std::env::var("QUADINK_TEST_DEVICE").unwrap_or("llvmpipe".into())

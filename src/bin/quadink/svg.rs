@@ -62,11 +62,11 @@ impl Svg {
 
     fn path(&mut self, path: &BezPath, color: Color, pen: Option<f64>) {
         let (canvas, reach) = (kurbo::Rect::new(0.0, 0.0, self.size.x, self.size.y), pen.unwrap_or(0.0));
-        let style = pen.map_or_else(
-            || paint("fill", color),
-            |width| format!(r#"{} stroke-width="{width:.3}" {ROUND_PEN}"#, paint("stroke", color)),
-        );
         if !path.is_empty() && path.control_box().overlaps(canvas.inflate(reach, reach)) {
+            let style = pen.map_or_else(
+                || paint("fill", color),
+                |width| format!(r#"{} stroke-width="{width:.3}" {ROUND_PEN}"#, paint("stroke", color)),
+            );
             self.text += r#"<path d=""#;
             push_data(&mut self.text, path);
             let _ = writeln!(self.text, r#"" {style}/>"#);

@@ -159,22 +159,16 @@ impl Drawing {
         let more = warnings.drain(MOST_WARNINGS.min(warnings.len())..).count();
         warnings.extend((more > 0).then(|| format!("and {more} more like those")));
         warnings.extend(substitutions(&fonts));
-        let mut used: Vec<Font> = abouts
-            .iter()
-            .zip(&labels)
-            .filter(|(_, label)| !label.measure().missing.is_empty())
-            .map(|(about, _)| about.2.clone())
-            .collect();
+        let (mut missing, mut uncolored, mut used) = (BTreeSet::<char>::new(), BTreeSet::<char>::new(), Vec::new());
+        for ((_, _, font, ..), label) in abouts.iter().zip(&labels) {
+            let measures = label.measure();
+            missing.extend(measures.missing);
+            uncolored.extend(measures.uncolored);
+            used.extend((!measures.missing.is_empty()).then(|| font.clone()));
+        }
         used.dedup();
         used.truncate(MOST_WARNINGS);
-        let characters = |of: for<'a> fn(quadink::Measures<'a>) -> &'a [char]| {
-            Vec::from_iter(labels.iter().flat_map(|label| of(label.measure())).copied().collect::<BTreeSet<char>>())
-        };
-        warnings.extend(crate::render::character_warnings(
-            &characters(|all| all.missing),
-            &characters(|all| all.uncolored),
-            &used,
-        ));
+        warnings.extend(crate::render::character_warnings(&Vec::from_iter(missing), &Vec::from_iter(uncolored), &used));
 
         let found = |(id, (handle, text, font, is_substituted, bounds))| Found {
             handle,
